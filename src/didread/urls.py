@@ -98,6 +98,11 @@ def host(url: str) -> str:
     return parsed.hostname.strip("[]").rstrip(".") if parsed else ""
 
 
+def port(url: str) -> int:
+    parsed = URL(url)
+    return int(parsed.port or (443 if parsed.protocol == "https:" else 80))
+
+
 def origin(url: str) -> str:
     """Scheme, host and port."""
     return URL(url).origin

@@ -28,7 +28,9 @@ def fold(text: str) -> str:
     """Without case, accents or width variants."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text))).lower()
+    return unicodedata.normalize(
+        "NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+    ).lower()
 
 
 def terms(text: str) -> list[str]:

@@ -1,0 +1,87 @@
+"""Results kept for a while: in this process, and for named tasks in the store as well."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import time
+from collections import OrderedDict
+from dataclasses import dataclass, fields
+
+from didread import urls
+from didread.codes import Code
+from didread.results import Failure, Page
+from didread.store import Database, memos
+
+_OVERHEAD = 1000  # so that a flood of empty results is bounded too
+
+
+@dataclass(frozen=True, slots=True)
+class Memo:
+    result: Page | Failure
+    made: float
+    expires: float
+
+    @classmethod
+    def of(cls, result: Page | Failure, seconds: float) -> Memo:
+        now = time.time()
+        return cls(result, now, now + seconds)
+
+    @property
+    def size(self) -> int:
+        whole = self.result.whole_text if isinstance(self.result, Page) else ""
+        return _OVERHEAD + len(self.result.text) + len(whole)
+
+    def dumps(self) -> str:
+        row = {field.name: getattr(self.result, field.name) for field in fields(self.result)}
+        row["url"], row["requested_url"] = urls.redact(row["url"]), ""
+        row["aliases"] = [urls.redact(alias) for alias in row["aliases"]]
+        return json.dumps([self.made, self.expires, row], ensure_ascii=False)
+
+    @classmethod
+    def loads(cls, value: str) -> Memo:
+        made, expires, row = json.loads(value)
+        row["code"], row["aliases"] = row["code"] and Code(row["code"]), tuple(row["aliases"])
+        kind: type[Page | Failure] = Page if "whole_text" in row else Failure
+        known = {field.name: row[field.name] for field in fields(kind) if field.name in row}
+        return cls(kind(**known), made, expires)
+
+
+class Cache:
+    def __init__(self, room: int) -> None:
+        self._room = room
+        self._used = 0
+        self._near: OrderedDict[str, Memo] = OrderedDict()
+
+    async def get(self, store: Database | None, *keys: str) -> list[Memo]:
+        """What is kept under any of these keys. The store is asked if this process has none."""
+        now = time.time()
+        found = {k: memo for k in keys if (memo := self._near.get(k)) and memo.expires > now}
+        if store and not found:
+            key_of = {_stored(key): key for key in keys}
+            rows = await store.run(memos.get, *key_of)
+            found = {key_of[stored]: Memo.loads(value) for stored, value in rows}
+        for key, memo in found.items():
+            self._keep(key, memo)
+        return list(found.values())
+
+    async def put(self, store: Database | None, memo: Memo, *keys: str) -> None:
+        for key in keys:
+            self._keep(key, memo)
+        if store:
+            value = memo.dumps()
+            for key in keys:
+                await store.run(memos.put, _stored(key), value, memo.expires, self._room)
+
+    def _keep(self, key: str, memo: Memo) -> None:
+        if old := self._near.pop(key, None):
+            self._used -= old.size
+        self._near[key] = memo
+        self._used += memo.size
+        while self._used > self._room and len(self._near) > 1:
+            self._used -= self._near.popitem(last=False)[1].size
+
+
+def _stored(key: str) -> str:
+    """Keys hold whole URLs, with any password or token, so the store gets only their hash."""
+    return hashlib.sha256(key.encode()).hexdigest()

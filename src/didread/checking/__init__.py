@@ -1,0 +1,6 @@
+"""An answer and a ledger to a verdict. Nothing here does I/O."""
+
+from didread.checking.rules import check
+from didread.checking.verdict import Citation, Finding, Kind, Level, Verdict
+
+__all__ = ["Citation", "Finding", "Kind", "Level", "Verdict", "check"]

@@ -1,0 +1,55 @@
+"""The bounded loop that sends an answer back. Every integration runs this one."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from didread.checking.verdict import Verdict
+
+DEFAULT_ROUNDS = 2
+
+
+@dataclass(frozen=True)
+class Review:
+    answer: str
+    verdict: Verdict
+    rounds: int  # how often the answer had been sent back before this
+    send_back: bool
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict.ok
+
+    @property
+    def message(self) -> str:
+        """For the model, when the answer goes back."""
+        return f"Your answer did not pass. Fix this and answer again:\n{self.verdict.feedback}"
+
+    @property
+    def text(self) -> str:
+        """For the user: the answer, and under one that did not pass, the disclosure."""
+        if self.passed:
+            return self.answer
+        notice = f"This answer did not pass its source check. {self.verdict.disclosure}"
+        return f"{self.answer}\n\n{notice.strip()}"
+
+
+def review(answer: str, verdict: Verdict, rounds: int, max_rounds: int = DEFAULT_ROUNDS) -> Review:
+    """One step of the loop, for a framework or a host that runs the loop itself."""
+    return Review(answer, verdict, rounds, send_back=not verdict.ok and rounds < max_rounds)
+
+
+async def repair(
+    answer: str,
+    check: Callable[[str], Awaitable[Verdict]],
+    revise: Callable[[str], Awaitable[str]],
+    *,
+    max_rounds: int = DEFAULT_ROUNDS,
+) -> Review:
+    """Check an answer, and have `revise(message)` write another until it passes or rounds end."""
+    outcome = review(answer, await check(answer), 0, max_rounds)
+    while outcome.send_back:
+        answer = await revise(outcome.message)
+        outcome = review(answer, await check(answer), outcome.rounds + 1, max_rounds)
+    return outcome

@@ -1,0 +1,53 @@
+"""The command line: each command is a module here that parses, calls and prints."""
+
+from __future__ import annotations
+
+import io
+import pkgutil
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from didread import __version__
+from didread.errors import DidreadError
+from didread.words import printable
+
+_NOT_COMMANDS = ("options", "output")
+
+
+class _Commands(click.Group):
+    """Imports a command's module only when it runs."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [m.name for m in pkgutil.iter_modules(__path__) if m.name not in _NOT_COMMANDS]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except DidreadError as error:
+            click.echo(f"didread: {printable(str(error))}", err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="didread")
+def didread() -> None:
+    """Web reading for AI agents that cannot fail silently, and a check of their answers.
+
+    Exit status: 0 if all is well, 1 if a read failed or an answer did not pass, 2 for bad usage.
+    """
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # pages hold more than a legacy code page can
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    didread(prog_name="didread")

@@ -1,0 +1,54 @@
+from __future__ import annotations
+
+import click
+
+from didread.cli import options
+from didread.cli.output import print_json
+
+
+@click.command()
+@click.argument("answer_file")
+@click.option("--task", "task_name", metavar="NAME", help="Check against this task's ledger.")
+@click.option("--ledger", "ledger_file", metavar="FILE", help="Check against this JSON Lines file.")
+@click.option("--prompt", metavar="TEXT", help="What the user asked.")
+@click.option("--strict", is_flag=True, help="Treat warnings as errors.")
+@options.as_json
+@options.config
+def check(
+    answer_file: str,
+    task_name: str | None,
+    ledger_file: str | None,
+    prompt: str | None,
+    strict: bool,
+    as_json: bool,
+    config: str | None,
+) -> None:
+    """Check an answer against what the model was shown. Give - for standard input."""
+    from didread import checking
+    from didread.files import read_text
+    from didread.ledger import Ledger
+
+    if (task_name is None) == (ledger_file is None):
+        raise click.UsageError("Give either --task or --ledger.")
+    if answer_file == "-":
+        answer = click.open_file("-", encoding="utf-8-sig", errors="replace").read()
+    else:
+        answer = read_text(answer_file, "answer")
+    if task_name is not None:
+        from didread.history import open_history
+
+        with open_history(config) as history:
+            stored = history.task(task_name)
+        ledger, prompt = stored.ledger, prompt or stored.prompt
+    else:
+        ledger = Ledger.load(ledger_file or "")
+    verdict = checking.check(answer, ledger, prompt=prompt or "", strict=strict)
+    if as_json:
+        print_json(verdict.to_json())
+    else:
+        from rich.console import Console
+
+        from didread.report.terminal import print_verdict
+
+        print_verdict(verdict, Console())
+    raise SystemExit(0 if verdict.ok else 1)

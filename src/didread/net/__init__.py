@@ -1,0 +1,1 @@
+"""Guarded connections: which addresses may be dialled, and HTTP over them."""

@@ -1,0 +1,235 @@
+"""One HTTP exchange at a time: pooled, guarded, bounded, and keeping whatever arrived."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import functools
+import socket
+import ssl
+import time
+from collections.abc import AsyncIterator, Callable, Mapping
+from dataclasses import dataclass
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+from urllib.request import getproxies, proxy_bypass
+from weakref import WeakValueDictionary
+
+import httpcore2
+import httpx2
+
+from didread import urls
+from didread.codes import Code
+from didread.deadline import Deadline
+from didread.errors import UsageError
+from didread.net.guard import Guard, Refused
+from didread.net.sockets import Backend, Dialer, system_dialer
+from didread.settings import Settings
+
+REDIRECTS = frozenset({301, 302, 303, 307, 308})
+# Everything that `HttpClient.send` raises because of the other side.
+NETWORK_ERRORS = (
+    Refused,
+    OSError,  # with TimeoutError and ssl.SSLError
+    httpcore2.NetworkError,
+    httpcore2.ProtocolError,
+    httpcore2.ProxyError,
+    httpx2.DecodingError,
+    httpx2.InvalidURL,
+)
+
+_MOST_REQUESTS_AT_ONCE = 256  # stays under the usual limits on open files
+_LONGEST_WAIT = 24 * 3600.0
+_PARSED_BYTES_A_SECOND = 6_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    url: str
+    status: int
+    headers: httpx2.Headers
+    body: bytes
+    shortfall: Code | None = None  # CUT, DEADLINE or TOO_LARGE if the body is not whole
+
+    @property
+    def location(self) -> str | None:
+        """Where a redirect leads."""
+        if self.status not in REDIRECTS or "location" not in self.headers:
+            return None
+        return urls.join(self.url, self.headers["location"])
+
+    @property
+    def retry_after(self) -> float | None:
+        """Seconds to wait. A date is read against the server's own clock, if it gave one."""
+        value = self.headers.get("retry-after", "").strip()
+        if value.replace(".", "", 1).isdecimal():
+            return min(float(value), _LONGEST_WAIT)
+        if (until := _timestamp(value)) is None:
+            return None
+        now = _timestamp(self.headers.get("date", "")) or time.time()
+        return min(max(0.0, until - now), _LONGEST_WAIT)
+
+
+def _timestamp(http_date: str) -> float | None:
+    try:
+        moment = parsedate_to_datetime(http_date)
+    except (ValueError, OverflowError):
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
+
+def code_for(error: BaseException) -> Code:
+    """The one place where one of `NETWORK_ERRORS` becomes a code."""
+    match error:
+        case Refused():
+            return error.code
+        case TimeoutError():
+            return Code.TIMEOUT
+        case socket.gaierror() if error.errno != socket.EAI_AGAIN:
+            return Code.NO_SUCH_HOST
+        case ssl.SSLError() if not isinstance(error, ssl.SSLEOFError | ssl.SSLSyscallError):
+            return Code.TLS_ERROR
+        case httpx2.InvalidURL() | httpcore2.LocalProtocolError():
+            return Code.BAD_REQUEST
+        case httpx2.DecodingError():
+            return Code.UNREADABLE
+    return Code.UNREACHABLE
+
+
+class HttpClient:
+    def __init__(self, settings: Settings, guard: Guard, dialer: Dialer = system_dialer) -> None:
+        self._settings = settings
+        self._guard = guard
+        self._dialer = dialer
+        self._proxies = getproxies()
+        self._pools: dict[tuple[str | None, bool, bool], httpcore2.AsyncConnectionPool] = {}
+        self._turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+        self._any_turn = asyncio.Semaphore(_MOST_REQUESTS_AT_ONCE)
+
+    async def send(
+        self,
+        url: str,
+        deadline: Deadline,
+        *,
+        method: str = "GET",
+        headers: Mapping[str, str] | None = None,
+        content: bytes | None = None,
+        cookies: httpx2.Cookies | None = None,
+        trusted: bool = False,
+        byte_limit: Callable[[httpx2.Headers, bytes], int] | None = None,
+    ) -> Response:
+        """Send one request, following no redirect. Once headers arrive, it does not raise.
+
+        `trusted` lifts the guard, for an address that the operator set. `byte_limit` gets the
+        response's headers and first bytes, and says how much of the body is wanted.
+        """
+        # No brotli: a stream of it that is cut short looks whole.
+        sent = httpx2.Headers(
+            {"user-agent": self._settings.user_agent, "accept-encoding": "gzip"}, encoding="utf-8"
+        )
+        sent.update(headers)
+        request = httpx2.Request(method, url, headers=sent, content=content, cookies=cookies)
+        origin = urls.origin(url)
+        turn = self._turns.setdefault(origin, asyncio.Semaphore(self._connections(trusted)))
+        reply: httpx2.Response | None = None
+        body, shortfall = bytearray(), None
+        try:
+            async with deadline.enforced() as clock, turn, self._any_turn:
+                pool = await self._pool_for(url, trusted)
+                async with _exchange(pool, request) as reply:
+                    if cookies is not None and "set-cookie" in reply.headers:
+                        cookies.extract_cookies(reply)
+                    shortfall = await self._download(reply, body, byte_limit, clock)
+        except NETWORK_ERRORS as error:
+            if reply is None:
+                raise
+            shortfall = Code.DEADLINE if isinstance(error, TimeoutError) else Code.CUT
+        return Response(url, reply.status_code, reply.headers, bytes(body), shortfall)
+
+    def _connections(self, trusted: bool) -> int:
+        return _MOST_REQUESTS_AT_ONCE if trusted else self._settings.connections_per_host
+
+    async def _download(
+        self,
+        reply: httpx2.Response,
+        body: bytearray,
+        byte_limit: Callable[[httpx2.Headers, bytes], int] | None,
+        clock: asyncio.Timeout,
+    ) -> Code | None:
+        limit, end = self._settings.max_bytes, clock.when() or 0.0
+        most_kept_back = (end - asyncio.get_running_loop().time()) / 4
+        async for chunk in reply.aiter_bytes():
+            if byte_limit and not body:
+                limit = byte_limit(reply.headers, chunk)
+            body += chunk
+            if len(body) > limit:
+                del body[limit:]
+                return Code.TOO_LARGE
+            if len(body) > 1_000_000:  # a stalled body is of use only with time left to parse it
+                clock.reschedule(end - min(len(body) / _PARSED_BYTES_A_SECOND, most_kept_back))
+                await asyncio.sleep(0)  # unzipping can go on for long with no wait on the socket
+        return None
+
+    async def _pool_for(self, url: str, trusted: bool) -> httpcore2.AsyncConnectionPool:
+        proxy, secure = self.proxy_for(url), url.startswith("https:")
+        if not trusted:
+            self._guard.vet_url(url)
+            if proxy:
+                await self._guard.vet_for_proxy(urls.host(url), urls.port(url))
+        key = (proxy, trusted, secure)
+        if key not in self._pools:
+            self._pools[key] = httpcore2.AsyncConnectionPool(
+                ssl_context=self._tls if secure else None,
+                proxy=_proxy(proxy) if proxy else None,
+                max_connections=None,
+                max_keepalive_connections=32,
+                keepalive_expiry=15,
+                network_backend=Backend(None if proxy or trusted else self._guard, self._dialer),
+            )
+        return self._pools[key]
+
+    def proxy_for(self, url: str) -> str | None:
+        """The environment's proxy for this URL. A proxy's loopback is not ours, so none there."""
+        proxy = self._proxies.get(url.partition(":")[0]) or self._proxies.get("all")
+        if not proxy or urls.host(url) in ("localhost", "127.0.0.1", "::1"):
+            return None
+        return None if proxy_bypass(urls.origin(url).partition("://")[2]) else proxy
+
+    @functools.cached_property
+    def _tls(self) -> ssl.SSLContext:
+        return httpx2.create_ssl_context()
+
+    async def aclose(self) -> None:
+        while self._pools:
+            await self._pools.popitem()[1].aclose()
+
+
+def _proxy(address: str) -> httpcore2.Proxy:
+    try:
+        proxy = httpx2.Proxy(address if "://" in address else f"http://{address}")
+    except (ValueError, httpx2.InvalidURL):
+        raise UsageError("The proxy in the environment is not an http or SOCKS5 URL.") from None
+    return httpcore2.Proxy(str(proxy.url), auth=proxy.raw_auth)
+
+
+@contextlib.asynccontextmanager
+async def _exchange(
+    pool: httpcore2.AsyncConnectionPool, request: httpx2.Request
+) -> AsyncIterator[httpx2.Response]:
+    """httpx2 builds the request and decodes the body; its client would log URLs with tokens."""
+    url = request.url
+    target = httpcore2.URL(
+        scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path
+    )
+    async with pool.stream(
+        request.method, target, headers=request.headers.raw, content=request.content or None
+    ) as raw:
+        yield httpx2.Response(raw.status, headers=raw.headers, stream=_Body(raw), request=request)
+
+
+class _Body(httpx2.AsyncByteStream):
+    def __init__(self, raw: httpcore2.Response) -> None:
+        self._raw = raw
+
+    def __aiter__(self) -> AsyncIterator[bytes]:
+        return self._raw.aiter_stream()

@@ -1,0 +1,133 @@
+"""Getting a whole page: from memory, from a read already under way, or from the readers."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from dataclasses import replace
+
+from didread import urls
+from didread.books import Books
+from didread.cache import Cache, Memo
+from didread.chain import Chain
+from didread.codes import Code, Status
+from didread.net.guard import Refused
+from didread.providers.protocol import ReadRequest, Services
+from didread.results import Failure, Page
+from didread.store.attempts import Attempt
+
+_INCOMPLETE_BY_CHANCE = (Code.CUT, Code.DEADLINE)
+
+
+class Reading:
+    def __init__(self, services: Services, chain: Chain) -> None:
+        self._settings = settings = services.settings
+        self._parsers = services.parsers
+        self._chain = chain
+        self._cache = Cache(settings.cache_chars)
+        self._under_way: dict[str, asyncio.Future[Page | Failure | None]] = {}
+        # A page got under looser rules must never reach a caller with stricter ones.
+        self._rules = repr(
+            [
+                *(settings.allow_hosts, settings.allow_ranges, settings.robots, settings.max_bytes),
+                *(settings.allowed_domains, settings.blocked_domains, sorted(settings.headers)),
+                [reader.name for reader in chain.readers],
+            ]
+        )
+
+    async def get(self, books: Books, request: ReadRequest) -> Page | Failure:
+        """Raises `TimeoutError` if another's read of the same URL outlasts the deadline."""
+        shared = self._key("page", books.task.tenant, request, request.url)
+        while True:
+            if known := await self._remembered(books, request):
+                return known
+            if not (other := self._under_way.get(shared)):
+                break
+            async with request.deadline.enforced():
+                result = await asyncio.shield(other)
+            if result:
+                if isinstance(result, Failure):
+                    await self._keep(books, request, result, private=True)
+                await _log_free(books, request, "shared", result)
+                return result
+        flight = self._under_way[shared] = asyncio.get_running_loop().create_future()
+        self._parsers.reads_under_way += 1
+        for_others = None
+        try:
+            result, may_share = await self._fetch(books, request)
+            for_others = result if may_share else None
+            return result
+        finally:
+            self._parsers.reads_under_way -= 1
+            del self._under_way[shared]
+            flight.set_result(for_others)
+
+    async def _fetch(self, books: Books, request: ReadRequest) -> tuple[Page | Failure, bool]:
+        """The outcome, and whether it holds for other tasks too."""
+        result, outcomes = await self._chain.read(books, request)
+        if result.code is Code.TIMEOUT and books.seconds_left < 1:
+            result = Failure(code=Code.BUDGET)
+        if result.status is Status.STOP:
+            return result, False
+        for outcome, receipt in outcomes:
+            if isinstance(outcome, Failure) and outcome.retry_after and receipt.slow_down:
+                key = f"cooling {urls.origin(receipt.slow_down)}"
+                await self._cache.put(books.lasting, Memo.of(outcome, outcome.retry_after), key)
+        if isinstance(result, Failure) and result.status is Status.RETRY_LATER:
+            result = replace(result, retry_after=result.retry_after or self._settings.retry_after)
+        # What a task's own budget, deadline or credentials shaped is no answer for another task.
+        own = any(receipt.private or o.status is Status.STOP for o, receipt in outcomes)
+        own = own or result.code in (*_INCOMPLETE_BY_CHANCE, Code.TIMEOUT)
+        await self._keep(books, request, result, private=own)
+        return result, not own
+
+    async def _keep(
+        self, books: Books, request: ReadRequest, result: Page | Failure, *, private: bool
+    ) -> None:
+        if isinstance(result, Failure):
+            memo = Memo.of(result, result.retry_after or self._settings.cache_seconds)
+            keys = {self._key("failure", books.id, request, request.url)}
+        else:
+            memo = Memo.of(result, self._settings.cache_seconds)
+            owner = books.id if private else books.task.tenant
+            keys = {self._key("page", owner, request, url) for url in (request.url, result.url)}
+        await self._cache.put(books.lasting, memo, *keys)
+
+    async def _remembered(self, books: Books, request: ReadRequest) -> Page | Failure | None:
+        keys = [self._key("failure", books.id, request, request.url)]
+        if not request.refresh:
+            keys += [
+                self._key("page", o, request, request.url) for o in (books.id, books.task.tenant)
+            ]
+        memos = await self._cache.get(books.lasting, *keys)
+        if request.refresh:
+            memos = [memo for memo in memos if memo.result.status is Status.RETRY_LATER]
+        if not memos:
+            return None
+        # The newest counts, except that a passing failure does not hide a page that we hold.
+        memo = max(memos, key=lambda m: (m.result.status is not Status.RETRY_LATER, m.made))
+        result = memo.result
+        await _log_free(books, request, "cache", result)
+        if isinstance(result, Failure):
+            return replace(result, retry_after=result.retry_after and memo.expires - time.time())
+        url = request.url if urls.redact(request.url) == result.url else result.url
+        return replace(result, url=urls.without_password(url), age=time.time() - memo.made)
+
+    async def vet_cooldown(self, books: Books, url: str) -> None:
+        for memo in await self._cache.get(books.lasting, f"cooling {urls.origin(url)}"):
+            assert memo.result.code
+            note = "The site asked for a pause, so no request was made."
+            raise Refused(memo.result.code, note, memo.expires - time.time())
+
+    def _key(self, kind: str, owner: str, request: ReadRequest, url: str) -> str:
+        how = (request.render, request.wait_until, request.selector)
+        return f"{kind} {owner!r} {self._rules} {how} {url}"
+
+
+async def _log_free(
+    books: Books, request: ReadRequest, source: str, result: Page | Failure
+) -> None:
+    retryable = result.status is Status.RETRY_LATER
+    await books.log(
+        Attempt(time.time(), source, request.url, result.code or "", retryable=retryable)
+    )

@@ -1,0 +1,63 @@
+"""The log: every attempt, retried ones too, with no secret in it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from didread import urls
+from didread.budget import FREE, from_millionths, to_millionths
+from didread.store.database import Transaction
+from didread.words import one_line
+
+_COLUMNS = (
+    "at, provider, target, code, upstream_status, request_id, seconds, detail,"
+    " retryable, counted, money"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    at: float
+    provider: str
+    target: str  # a URL or a query
+    code: str = ""  # empty when all went well
+    upstream_status: int | None = None
+    request_id: str = ""
+    seconds: float = 0.0
+    detail: str = ""  # the site's, provider's or library's own message
+    retryable: bool = False
+    counted: bool = False  # as a call in the budget
+    cost: Decimal = FREE
+
+
+def append(tx: Transaction, task: str, attempt: Attempt) -> None:
+    tx.execute(
+        f"INSERT INTO attempts (task, host, {_COLUMNS}) VALUES ({', '.join('?' * 13)})",
+        task,
+        urls.host(attempt.target),
+        attempt.at,
+        attempt.provider,
+        one_line(urls.redact(attempt.target), 2000),
+        str(attempt.code),
+        attempt.upstream_status,
+        one_line(attempt.request_id),
+        attempt.seconds,
+        one_line(urls.redact(attempt.detail[:2000]), 500),
+        int(attempt.retryable),
+        int(attempt.counted),
+        to_millionths(attempt.cost),
+    )
+
+
+def trace(tx: Transaction, task: str) -> list[Attempt]:
+    rows = tx.execute(f"SELECT {_COLUMNS} FROM attempts WHERE task = ? ORDER BY at, number", task)
+    return [
+        replace(
+            Attempt(*plain),
+            retryable=bool(retryable),
+            counted=bool(counted),
+            cost=from_millionths(money),
+        )
+        for *plain, retryable, counted, money in rows
+    ]

@@ -1,0 +1,251 @@
+"""One agent run. Every call ends in a result, which is on record before it is returned."""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+import logging
+import re
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, TypeVar
+
+from didread import telemetry, urls
+from didread.books import Books, NoRoom
+from didread.budget import Budget, Spend
+from didread.chain import Chain
+from didread.codes import Code
+from didread.deadline import Deadline
+from didread.errors import StoreError, UsageError
+from didread.ledger import Ledger, entries_for
+from didread.net.guard import Refused
+from didread.providers.protocol import WAIT_UNTIL, ReadRequest, SearchRequest, Services
+from didread.reading import Reading
+from didread.results import Failure, Hits, Page
+from didread.showing import ViewRequest, show
+from didread.store.attempts import Attempt
+from didread.words import one_line, printable
+
+if TYPE_CHECKING:
+    from didread.checking import Verdict
+
+Found = TypeVar("Found", Page, Hits)
+
+_LONGEST_QUERY = 400
+_RELATIVE_LINK = re.compile(r"\]\(([^\s():]+)\)")
+
+logger = logging.getLogger("didread")
+
+
+class Task:
+    """Made by `Web.task`."""
+
+    def __init__(self, books: Books, services: Services, reading: Reading, chain: Chain) -> None:
+        self._books = books
+        self._settings = services.settings
+        self._guard = services.guard
+        self._reading = reading
+        self._chain = chain
+
+    async def read(
+        self,
+        url: str,
+        *,
+        offset: int | None = None,
+        max_chars: int | None = None,
+        find: str | None = None,
+        query: str | None = None,
+        outline: bool = False,
+        whole: bool = False,
+        refresh: bool = False,
+        render: bool | None = None,
+        wait_until: str | None = None,
+        selector: str | None = None,
+    ) -> Page | Failure:
+        """Show one window of a page, or its `outline`, or what `find` or `query` picks from it.
+
+        `whole` keeps the menus, comments and all else around the main text. `refresh` passes
+        over the cache. `render`, `wait_until` and `selector` ask for a browser outright.
+        """
+        requested = _as_requested(url)
+
+        async def read() -> Page | Failure:
+            view = ViewRequest(
+                offset=0 if offset is None else offset,
+                max_chars=self._settings.max_chars if max_chars is None else max_chars,
+                find=_unless_blank(find),
+                query=_unless_blank(query),
+                outline=outline,
+                whole=whole,
+            )
+            if wait_until not in (None, *WAIT_UNTIL):
+                raise UsageError(f"wait_until must be one of {', '.join(WAIT_UNTIL)}.")
+            address = await self._vetted(url)
+            request = ReadRequest(
+                url=address,
+                deadline=self._deadline(),
+                task_id=self._books.id,
+                vet_cooldown=functools.partial(self._reading.vet_cooldown, self._books),
+                refresh=refresh,
+                render=True if wait_until or selector else render,
+                wait_until=wait_until,
+                selector=selector,
+            )
+            result = await self._reading.get(self._books, request)
+            if isinstance(result, Failure):
+                return result
+            return await show(self._books, replace(result, requested_url=requested), view)
+
+        return await self._recorded("read", read, requested_url=requested)
+
+    async def search(self, query: str, *, max_results: int = 5) -> Hits | Failure:
+        """Search the web. Hits are snippets, and go on record as such."""
+        asked = " ".join(printable(query).split()) if isinstance(query, str) else ""
+
+        async def search() -> Hits | Failure:
+            if not 0 < len(asked) <= _LONGEST_QUERY:
+                raise UsageError(f"A query must be text of 1 to {_LONGEST_QUERY} characters.")
+            if type(max_results) is not int or max_results < 1:
+                raise UsageError("max_results must be a whole number, 1 or more.")
+            request = SearchRequest(query=asked, max_results=max_results, deadline=self._deadline())
+            result = await self._chain.search(self._books, request)
+            if isinstance(result, Failure):
+                return result
+            result = replace(result, text="\n\n".join(hit.for_model() for hit in result.hits))
+            return replace(result, budget_left=await self._books.record(entries_for(result)))
+
+        return await self._recorded("search", search, query=one_line(asked, _LONGEST_QUERY))
+
+    async def check(
+        self, answer: str, *, require_citations: bool = True, strict: bool = False
+    ) -> Verdict:
+        """Check an answer against what this task was shown."""
+        from didread.checking import check
+
+        await self._books.open()
+        ledger = await self._books.database.run(self._books.ledger)
+        verdict = await asyncio.to_thread(
+            check,
+            answer,
+            ledger,
+            prompt=self.prompt,
+            require_citations=require_citations,
+            strict=strict,
+        )
+        telemetry.count_findings(finding.kind for finding in verdict.findings)
+        return verdict
+
+    @property
+    def name(self) -> str | None:
+        return self._books.task.name if self._books.lasting else None
+
+    @property
+    def prompt(self) -> str:
+        self._books.open_blocking()
+        return self._books.task.prompt
+
+    @property
+    def budget(self) -> Budget:
+        self._books.open_blocking()
+        return self._books.task.budget
+
+    @property
+    def spent(self) -> Spend:
+        self._books.open_blocking()
+        return self._books.database.run_blocking(self._books.spent)
+
+    @property
+    def ledger(self) -> Ledger:
+        """A copy of the ledger as it stands."""
+        return self._books.database.run_blocking(self._books.ledger)
+
+    @property
+    def attempts(self) -> list[Attempt]:
+        """The log: every attempt, retried ones too."""
+        return self._books.database.run_blocking(self._books.trace)
+
+    def _deadline(self) -> Deadline:
+        if (left := self._books.seconds_left) <= 0:
+            raise Refused(Code.BUDGET)
+        return Deadline.after(min(self._settings.timeout, left))
+
+    async def _vetted(self, typed: object) -> str:
+        if not isinstance(typed, str):
+            raise UsageError("The URL must be text.")
+        url = urls.without_fragment(urls.tidy(printable(typed)))
+        self._guard.vet_url(url)
+        if self._settings.only_known_urls:
+            ledger = await self._books.database.run(self._books.ledger)
+            if not _is_known(url, self.prompt, ledger):
+                raise Refused(Code.UNKNOWN_URL)
+        return url
+
+    async def _recorded(
+        self,
+        operation: str,
+        call: Callable[[], Awaitable[Found | Failure]],
+        *,
+        requested_url: str = "",
+        query: str | None = None,
+    ) -> Found | Failure:
+        """Run a call, which records its own success, and record its failure."""
+
+        def addressed(failure: Failure) -> Failure:
+            url = urls.without_password(failure.url or requested_url)
+            return replace(failure, url=url, requested_url=requested_url, query=query)
+
+        with telemetry.observed(operation, requested_url) as report:
+            try:
+                await self._books.open()
+                result = await self._unless_refused(call, query or requested_url)
+                if isinstance(result, Failure):
+                    result = addressed(result)
+                    left = await self._books.record(entries_for(result))
+                    result = replace(result, budget_left=left)
+            except StoreError as error:
+                logger.error("%s", error)
+                result = addressed(Failure(code=Code.STORE_DOWN, retry_after=5))
+            report(result)
+            return result
+
+    async def _unless_refused(
+        self, call: Callable[[], Awaitable[Found | Failure]], target: str
+    ) -> Found | Failure:
+        try:
+            return await call()
+        except UsageError as error:
+            failure = Failure(code=Code.BAD_REQUEST, note=str(error))
+        except Refused as refusal:
+            failure = Failure(code=refusal.code, note=refusal.note)
+        except NoRoom:
+            failure = Failure(code=Code.BUDGET)
+        except TimeoutError:
+            failure = Failure(code=Code.TIMEOUT, retry_after=self._settings.retry_after)
+        await self._books.log(Attempt(time.time(), "didread", target, failure.code))
+        return failure
+
+
+def _unless_blank(text: str | None) -> str | None:
+    return None if isinstance(text, str) and not text.strip() else text
+
+
+def _as_requested(url: object) -> str:
+    """The URL as it was typed, if that is one; else the one that was meant."""
+    typed = urls.without_password(one_line(url if isinstance(url, str) else "", urls.MAX_LENGTH))
+    if typed.startswith(("http://", "https://")) and " " not in typed:
+        return typed
+    try:
+        return urls.without_password(urls.tidy(typed))
+    except UsageError:
+        return typed
+
+
+def _is_known(url: str, prompt: str, ledger: Ledger) -> bool:
+    known = urls.found_in(prompt)
+    for entry in ledger:
+        if entry.text or entry.title:  # a URL does not become known by being refused
+            known += [entry.url, *entry.aliases, *urls.found_in(entry.text)]
+            known += [urls.join(entry.url, ref) or "" for ref in _RELATIVE_LINK.findall(entry.text)]
+    spellings = (s for found in known for s in (found, urls.without_sentence_punctuation(found)))
+    return urls.identity(url) in map(urls.identity, spellings)

@@ -1,0 +1,69 @@
+import asyncio
+import json
+
+import pytest
+
+from didread.testing import fixed
+from didread.testing.pages import LONG
+
+LOCAL = ("--allow-host", "127.0.0.1", "--no-render")
+
+
+async def test_read_check_and_log_share_a_task(cli, serve, tmp_path):
+    site = await serve({"/log": fixed(LONG)})
+    good, gone = f"{site.origin}/log", f"{site.origin}/gone"
+    read = await asyncio.to_thread(cli, "read", good, gone, "--task", "t", "--json", *LOCAL)
+    page, failure = map(json.loads, read.stdout.splitlines())
+    assert (read.returncode, page["code"], failure["code"]) == (1, "TRUNCATED", "HTTP_404")
+    assert page["text"] in page["for_model"]
+
+    more = cli("read", good, "--task", "t", "--offset", page["next_offset"], *LOCAL)
+    assert more.returncode == 0 and len(site.page_requests) == 2
+
+    assert "HTTP_404" in cli("log", "t").stdout
+    (tmp_path / "ledger").write_text(cli("log", "t", "--ledger").stdout)
+    bluff = cli("check", "-", "--task", "t", stdin=f"It says so ({gone}).")
+    honest = cli(
+        "check", "-", "--ledger", tmp_path / "ledger", "--json", stdin=f"It says so ({good})."
+    )
+    assert (bluff.returncode, honest.returncode, json.loads(honest.stdout)["ok"]) == (1, 0, True)
+
+
+async def test_page_text_cannot_drive_the_terminal(cli, serve):
+    site = await serve({"/a": fixed(b"\x1b]0;title\x07plain\xc2\x9b31m text", kind="text/plain")})
+    shown = (await asyncio.to_thread(cli, "read", f"{site.origin}/a", *LOCAL)).stdout
+    assert "plain" in shown and not {"\x1b", "\x07", "\x9b"} & set(shown)
+
+
+@pytest.mark.parametrize(
+    ("args", "status", "words"),
+    [
+        (["read", "http://"], 1, "not a URL"),
+        (["read", "http://127.0.0.1:1/", "--offset", "-1"], 2, "offset"),
+        (["read", "http://127.0.0.1:1/"], 1, "--allow-host 127.0.0.1"),
+        (["read", "a.test", "--timeout", "soon"], 2, "timeout"),
+        (["check", "-", "--ledger", "missing.jsonl"], 2, "missing.jsonl"),
+        (["check", "-", "--task", "mistyped"], 2, "no task named"),
+    ],
+)
+def test_bad_input_gets_one_line(args, status, words, cli):
+    done = cli(*args)
+    assert done.returncode == status
+    assert words in (done.stdout + done.stderr).splitlines()[-1]
+
+
+def test_a_state_folder_that_cannot_be_written(cli, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("DIDREAD_HOME", str(tmp_path / "file" / "state"))
+    done = cli("read", "a.test", "--task", "t")
+    assert done.returncode == 2 and "DIDREAD_HOME" in done.stderr
+
+
+def test_the_demo(cli):
+    done = cli("demo")
+    assert done.returncode == 0
+    assert (
+        done.stdout.index("BOT_WALL")
+        < done.stdout.index("NOT PASSED")
+        < done.stdout.rindex("\nPASSED")
+    )

@@ -1,0 +1,67 @@
+import asyncio
+import shutil
+import ssl
+import subprocess
+
+import pytest
+
+from didread.testing.pages import FACT, SHORT
+from tests.needs import need
+
+REPLY = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: %d\r\n\r\n%b" % (
+    len(SHORT),
+    SHORT,
+)
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    need(shutil.which("openssl"), "openssl is not installed")
+    path = tmp_path / "localhost.pem"
+    options = (
+        "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
+    )
+    subprocess.run(
+        ["openssl", *options.split(), "-keyout", path, "-out", path],
+        check=True,
+        capture_output=True,
+    )
+    return path
+
+
+async def keep_alive_server(connections, tls=None):
+    async def answer(reader, writer):
+        connections.append(writer)
+        while line := await reader.readline():
+            if line == b"\r\n":
+                writer.write(REPLY)
+        writer.close()
+
+    server = await asyncio.start_server(answer, "127.0.0.1", 0, ssl=tls)
+    return server, server.sockets[0].getsockname()[1]
+
+
+async def test_a_connection_is_kept_and_replaced_once_the_server_drops_it(web):
+    server, port = await keep_alive_server(connections := [])
+    task = web.task()
+    for number in range(3):
+        await task.read(f"http://127.0.0.1:{port}/{number}")
+    assert len(connections) == 1
+    connections[0].close()
+    await asyncio.sleep(0.05)
+    assert (await task.read(f"http://127.0.0.1:{port}/later")).status == "ok"
+    assert [attempt.code for attempt in task.attempts] == [""] * 4
+    server.close()
+
+
+async def test_tls_is_verified_by_name(open_web, certificate, monkeypatch):
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate)
+    server, port = await keep_alive_server([], tls)
+    hosts = {"allow_hosts": ["localhost", "127.0.0.1"]}
+    assert (await open_web(**hosts).task().read(f"https://localhost:{port}/a")).code == "TLS_ERROR"
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    trusting = open_web(**hosts).task()
+    assert FACT in (await trusting.read(f"https://localhost:{port}/a")).text
+    assert (await trusting.read(f"https://127.0.0.1:{port}/a")).code == "TLS_ERROR"
+    server.close()
