@@ -44,6 +44,9 @@ class Citation:
     grade: Grade | None  # None if the page was never seen
     start: int
     end: int
+    disclosed: bool = False  # the answer says that this page was not read
+    claim: tuple[int, int] | None = None  # the place of the claim that it follows
+    evidence: str = ""  # the shown passage that is closest to the claim, verbatim
 
 
 @dataclass(frozen=True, kw_only=True)

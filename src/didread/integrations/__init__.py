@@ -1,0 +1,1 @@
+"""Thin adapters: the MCP server, agent frameworks, and hooks for coding agents."""
