@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from didread import urls
 from didread.checking import citations
+from didread.checking.structured import Answer, answer_text
 from didread.checking.verdict import Citation, Finding, Kind, Level, Verdict
 from didread.ledger import Entry, Grade, Ledger
 
@@ -27,23 +28,25 @@ _PROBLEMS = {
 
 
 def check(
-    answer: str,
+    answer: Answer,
     ledger: Ledger,
     *,
     prompt: str = "",
     require_citations: bool = True,
     strict: bool = False,
+    turn: int | None = None,
 ) -> Verdict:
     """Check an answer against the record of what the model was shown."""
+    entries = [e for e in ledger if turn is None or (e.turn or 0) <= turn]
     best: dict[str, Entry] = {}
-    for entry in sorted(ledger, key=lambda entry: -_RANK[entry.grade]):
+    for entry in sorted(entries, key=lambda entry: -_RANK[entry.grade]):
         best |= {urls.identity(url): entry for url in (entry.url, *entry.aliases) if url}
-    prose = citations.without_code(answer)
+    prose = citations.without_code(answer_text(answer))
     cited = [
         Citation(url=link.text, grade=_grade(best, link.text), start=link.start, end=link.end)
         for link in citations.links(prose)
     ]
-    failures = [e for e in ledger if e.grade is Grade.FAILED and not _was_read(best, e)]
+    failures = [e for e in entries if e.grade is Grade.FAILED and not _was_read(best, e)]
     findings = [
         *_unread_citations(prose, cited, require_citations),
         *_unlisted_markers(prose),

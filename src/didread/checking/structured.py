@@ -1,0 +1,97 @@
+"""An answer as the Anthropic and OpenAI APIs return it: text, with its citations beside it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from didread.errors import UsageError
+
+# A string; or a response, a message or a list of content blocks, as dicts or as an SDK's objects.
+Answer = Any
+
+_TEXT = ("text", "output_text")
+_UNSPOKEN = ("thinking", "redacted_thinking", "reasoning")
+_CONTAINERS = ("choices", "output", "message", "content")
+
+
+class Attached(NamedTuple):
+    """A citation that came beside the text."""
+
+    url: str
+    start: int
+    end: int
+    cited_text: str  # the source's words, where the API gives them
+
+
+def answer_text(answer: Answer) -> str:
+    """The text that a verdict's places refer to: all that follows the last use of a tool."""
+    return unpack(answer)[0]
+
+
+def unpack(answer: Answer) -> tuple[str, list[Attached]]:
+    if isinstance(answer, str):
+        return answer, []
+    if not _is_content(answer):
+        raise UsageError(
+            "An answer is a string, or a response, message or content of the Anthropic or"
+            f" OpenAI API, not {type(answer).__name__}."
+        )
+    last: list[tuple[str, Any]] = []
+    interrupted = False
+    for text, owner in _blocks(answer):
+        if text is None:
+            interrupted = True
+        elif text:
+            if interrupted:
+                last, interrupted = [], False
+            last.append((text, owner))
+    attached: list[Attached] = []
+    offset = 0
+    for text, owner in last:
+        attached += _citations(owner, offset, len(text))
+        offset += len(text)
+    return "".join(text for text, _ in last), attached
+
+
+def _get(node: Any, name: str) -> Any:
+    return node.get(name) if isinstance(node, Mapping) else getattr(node, name, None)
+
+
+def _is_content(node: Any) -> bool:
+    fields = ("type", "role", *_CONTAINERS)
+    return isinstance(node, list | tuple) or any(_get(node, name) is not None for name in fields)
+
+
+def _blocks(node: Any, owner: Any = None) -> Iterator[tuple[str | None, Any]]:
+    """Each piece of text with what holds its citations; None where something else intervenes."""
+    kind, role = _get(node, "type"), _get(node, "role")
+    if isinstance(node, str):
+        yield node, owner
+    elif isinstance(node, list | tuple):
+        for child in node:
+            yield from _blocks(child)
+    elif kind in _TEXT or kind == "refusal":
+        yield str(_get(node, "text") or _get(node, "refusal") or ""), node
+    elif kind in (None, "message", "ai") and role in (None, "assistant"):
+        if role:
+            yield None, None
+        name = next((name for name in _CONTAINERS if _get(node, name)), None)
+        if name:
+            content = _get(node, name)
+            yield from _blocks(content[0] if name == "choices" else content, node)
+    elif kind not in _UNSPOKEN:
+        yield None, None
+
+
+def _citations(owner: Any, offset: int, length: int) -> Iterator[Attached]:
+    for note in (*(_get(owner, "citations") or ()), *(_get(owner, "annotations") or ())):
+        note = _get(note, "url_citation") or note
+        url = _get(note, "url") or _get(note, "source")
+        if isinstance(url, str) and url.lower().startswith(("http://", "https://")):
+            start, end = _get(note, "start_index"), _get(note, "end_index")
+            if not (isinstance(start, int) and isinstance(end, int)):
+                start, end = 0, length
+            start = min(max(start, 0), length)
+            end = min(max(end, start), length)
+            yield Attached(url, offset + start, offset + end, _get(note, "cited_text") or "")
