@@ -28,6 +28,7 @@ _TRACKING = re.compile(
     r"|mc_[ce]id|mkt_tok|_hsenc|_hsmi|_ga|_gl|ref_src|ref_url",
     re.IGNORECASE,
 )
+_GITHUB_FILE = re.compile(r"https?://(?:www\.)?github\.com/([^/]+/[^/]+)/blob/([^/]+/[^?#]+)")
 _PASSWORD = re.compile(r"(?<=://)[^\s/?#]{1,512}@")
 _SECRET_PARAMETER = re.compile(
     r"([?&;#](?:[\w.-]{0,40}?(?:token|secret|signature|password|passwd|credentials?|api[_-]?key)"
@@ -110,6 +111,13 @@ def origin(url: str) -> str:
 
 def in_domain(hostname: str, domain: str) -> bool:
     return hostname == domain or hostname.endswith(f".{domain}")
+
+
+def raw_form(url: str) -> str:
+    """Where the file itself is, for the page that GitHub shows about a file."""
+    if file := _GITHUB_FILE.match(url):
+        return f"https://raw.githubusercontent.com/{file[1]}/{file[2]}"
+    return url
 
 
 def without_fragment(url: str) -> str:

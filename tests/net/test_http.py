@@ -20,6 +20,7 @@ def certificate(tmp_path):
     path = tmp_path / "localhost.pem"
     options = (
         "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
+        ",DNS:raw.githubusercontent.com"
     )
     subprocess.run(
         ["openssl", *options.split(), "-keyout", path, "-out", path],
@@ -64,4 +65,23 @@ async def test_tls_is_verified_by_name(open_web, certificate, monkeypatch):
     trusting = open_web(**hosts).task()
     assert FACT in (await trusting.read(f"https://localhost:{port}/a")).text
     assert (await trusting.read(f"https://127.0.0.1:{port}/a")).code == "TLS_ERROR"
+    server.close()
+
+
+async def test_a_github_file_url_reads_the_raw_file(open_web, certificate, monkeypatch):
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate)
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    server, port = await keep_alive_server([], tls)
+    looked_up = []
+
+    async def resolver(host):
+        looked_up.append(host)
+        return ["93.184.216.34"]
+
+    web = open_web(resolver=resolver, dialer=lambda *_: asyncio.open_connection("127.0.0.1", port))
+    task, url = web.task(), "https://github.com/me/repo/blob/main/docs/a.html"
+    page = await task.read(url + "#L3")
+    assert (page.url, looked_up) == (url, ["raw.githubusercontent.com"])
+    assert "https://raw.githubusercontent.com/me/repo/main/docs/a.html" in page.aliases
     server.close()

@@ -12,6 +12,7 @@ from didread.cli.output import print_json
 @click.option("--ledger", "ledger_file", metavar="FILE", help="Check against this JSON Lines file.")
 @click.option("--prompt", metavar="TEXT", help="What the user asked.")
 @click.option("--strict", is_flag=True, help="Treat warnings as errors.")
+@click.option("--html", "html_file", metavar="FILE", help="Also write a report to this file.")
 @options.as_json
 @options.config
 def check(
@@ -20,6 +21,7 @@ def check(
     ledger_file: str | None,
     prompt: str | None,
     strict: bool,
+    html_file: str | None,
     as_json: bool,
     config: str | None,
 ) -> None:
@@ -39,9 +41,9 @@ def check(
 
         with open_history(config) as history:
             stored = history.task(task_name)
-        ledger, prompt = stored.ledger, prompt or stored.prompt
+        ledger, prompt, attempts = stored.ledger, prompt or stored.prompt, stored.attempts
     else:
-        ledger = Ledger.load(ledger_file or "")
+        ledger, attempts = Ledger.load(ledger_file or ""), []
     verdict = checking.check(answer, ledger, prompt=prompt or "", strict=strict)
     if as_json:
         print_json(verdict.to_json())
@@ -50,5 +52,13 @@ def check(
 
         from didread.report.terminal import print_verdict
 
-        print_verdict(verdict, Console())
+        print_verdict(verdict, Console(), answer)
+    if html_file:
+        from didread.report import Report
+        from didread.report.html import write_html
+
+        report = Report(
+            answer=answer, verdict=verdict, ledger=ledger, prompt=prompt or "", attempts=attempts
+        )
+        write_html(html_file, [report])
     raise SystemExit(0 if verdict.ok else 1)

@@ -49,6 +49,11 @@ class HttpReader:
         return so_far is None
 
     async def read(self, request: ReadRequest, receipt: Receipt) -> Page | Failure:
+        raw = urls.raw_form(request.url)
+        if raw != request.url and self._services.guard.allows_domain(urls.host(raw)):
+            result = await self._follow(request, raw, receipt)
+            if result.code is not Code.HTTP_404:  # a folder and a private file have no raw form
+                return replace(result, url=request.url, aliases=(raw, *result.aliases))
         result = await self._follow(request, request.url, receipt)
         # A final full stop may be the sentence's, or the page's own as in /wiki/Apple_Inc.
         bare = urls.without_sentence_punctuation(request.url)

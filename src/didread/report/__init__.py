@@ -1,1 +1,43 @@
-"""Views of a verdict for people."""
+"""Views of a verdict for people: in the terminal, and as one HTML page."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from didread.ledger import Grade, Ledger
+
+if TYPE_CHECKING:
+    from didread.checking import Verdict
+    from didread.store.attempts import Attempt
+
+# A sign, so that colour is never the only cue; a label; and a tone.
+GRADES: dict[Grade | None, tuple[str, str, str]] = {
+    Grade.FULL: ("✓", "read", "good"),
+    Grade.PARTIAL: ("◐", "read in part", "good"),
+    Grade.DIGEST: ("≈", "summary only", "unsure"),
+    Grade.OPAQUE: ("○", "read, text not kept", "unsure"),
+    Grade.UNKNOWN: ("?", "not on record", "unsure"),
+    Grade.SNIPPET: ("…", "snippet only", "weak"),
+    Grade.FAILED: ("✗", "read failed", "bad"),
+    None: ("!", "never opened", "bad"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """One checked answer, with what stands behind it."""
+
+    answer: str
+    verdict: Verdict
+    ledger: Ledger
+    prompt: str = ""
+    attempts: Sequence[Attempt] = ()
+    title: str = ""
+
+    def html(self) -> str:
+        """One self-contained page."""
+        from didread.report.html import html_page
+
+        return html_page([self])

@@ -1,19 +1,48 @@
-"""A verdict in the terminal."""
+"""A verdict in the terminal. Others' text goes through `Text`, so it is never read as markup."""
 
 from __future__ import annotations
 
+from collections import Counter
+
 from rich.console import Console
+from rich.table import Table
 from rich.text import Text
 
+from didread import urls
 from didread.checking import Level, Verdict
+from didread.report import GRADES
 from didread.words import count, one_line
 
-_STYLES = {Level.ERROR: "bold red", Level.WARNING: "yellow", Level.NOTE: "dim"}
+_STYLES = {"good": "green", "bad": "red", "weak": "yellow", "unsure": "dim"}
+_TONES = {Level.ERROR: "bad", Level.WARNING: "weak", Level.NOTE: "unsure"}
 
 
-def print_verdict(verdict: Verdict, console: Console) -> None:
+def print_verdict(verdict: Verdict, console: Console, answer: str = "") -> None:
+    """With the `answer`, each finding also gives its line."""
+    pages = {urls.identity(citation.url): citation for citation in verdict.citations}
+    levels = Counter(finding.level for finding in verdict.findings)
+    totals = [
+        f"{count(len(pages), 'page')} cited",
+        *(count(n, level) for level, n in levels.items()),
+    ]
     outcome = ("PASSED", "bold green") if verdict.ok else ("NOT PASSED", "bold red")
-    console.print(Text.assemble(outcome, f"  {count(len(verdict.citations), 'citation')}"))
-    for finding in verdict.findings:
-        label = (f"{finding.level:<8}{finding.kind}", _STYLES[finding.level])
-        console.print(Text.assemble("  ", label, "  ", one_line(finding.message, 2000)))
+    console.print(Text.assemble(outcome, "  ", ", ".join(totals)))
+
+    rows = Table.grid("", "", padding=(0, 0, 0, 2), pad_edge=True)
+    rows.columns[0].no_wrap, rows.columns[1].overflow = True, "fold"
+    for citation in pages.values():
+        sign, label, tone = GRADES[citation.grade]
+        admitted = ("  (the answer says so)" if citation.disclosed else "", "dim")
+        url = Text.assemble(one_line(citation.url, 500), admitted)
+        rows.add_row(Text(f"{sign} {label}", _STYLES[tone]), url)
+    line, reached = 1, 0
+    for finding in sorted(verdict.findings, key=lambda finding: finding.start or 0):
+        place = ""
+        if answer and finding.start is not None:
+            line, reached = line + answer.count("\n", reached, finding.start), finding.start
+            place = f" (line {line})"
+        style = f"bold {_STYLES[_TONES[finding.level]]}"
+        message = Text.assemble((finding.kind, style), place, ": ", one_line(finding.message, 2000))
+        rows.add_row(Text(finding.level, style), message)
+    if rows.row_count:
+        console.print(rows)
