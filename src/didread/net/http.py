@@ -100,7 +100,7 @@ class HttpClient:
     def __init__(self, settings: Settings, guard: Guard, dialer: Dialer = system_dialer) -> None:
         self._settings = settings
         self._guard = guard
-        self._dialer = dialer
+        self.dialer = dialer
         self._proxies = getproxies()
         self._pools: dict[tuple[str | None, bool, bool], httpcore2.AsyncConnectionPool] = {}
         self._turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
@@ -179,12 +179,12 @@ class HttpClient:
         key = (proxy, trusted, secure)
         if key not in self._pools:
             self._pools[key] = httpcore2.AsyncConnectionPool(
-                ssl_context=self._tls if secure else None,
-                proxy=_proxy(proxy) if proxy else None,
+                ssl_context=self.tls if secure else None,
+                proxy=parse_proxy(proxy) if proxy else None,
                 max_connections=None,
                 max_keepalive_connections=32,
                 keepalive_expiry=15,
-                network_backend=Backend(None if proxy or trusted else self._guard, self._dialer),
+                network_backend=Backend(None if proxy or trusted else self._guard, self.dialer),
             )
         return self._pools[key]
 
@@ -196,7 +196,7 @@ class HttpClient:
         return None if proxy_bypass(urls.origin(url).partition("://")[2]) else proxy
 
     @functools.cached_property
-    def _tls(self) -> ssl.SSLContext:
+    def tls(self) -> ssl.SSLContext:
         return httpx2.create_ssl_context()
 
     async def aclose(self) -> None:
@@ -204,7 +204,7 @@ class HttpClient:
             await self._pools.popitem()[1].aclose()
 
 
-def _proxy(address: str) -> httpcore2.Proxy:
+def parse_proxy(address: str) -> httpcore2.Proxy:
     try:
         proxy = httpx2.Proxy(address if "://" in address else f"http://{address}")
     except (ValueError, httpx2.InvalidURL):
