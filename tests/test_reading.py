@@ -126,6 +126,15 @@ async def test_two_urls_that_end_at_one_are_one_page(web, serve):
     assert (await task.check(f"It was lit in 1874 ({site.origin}/a).")).ok
 
 
+async def test_reading_the_home_page_does_not_clear_a_link_that_ended_there(web, serve):
+    site = await serve({"/news/2019/harbour-light": redirect("/"), "/": fixed(ARTICLE)})
+    task, deep = web.task(), f"{site.origin}/news/2019/harbour-light"
+    assert (await task.read(deep)).code == "REDIRECTED_AWAY"
+    assert (await task.read(site.origin)).status != "skip"
+    verdict = await task.check(f"It was lit in 1874 ({deep}).")
+    assert [(c.grade, verdict.ok) for c in verdict.citations] == [("failed", False)]
+
+
 async def test_connections_to_one_host_are_limited(open_web, serve):
     at_once = []
 

@@ -10,9 +10,12 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from didread.codes import Code
 from didread.errors import UsageError
 from didread.files import read_text
 from didread.results import Failure, Hits, Page, Result
+
+_ENDS_ELSEWHERE = (Code.LOGIN_WALL, Code.CONSENT_WALL, Code.REDIRECTED_AWAY, Code.SOFT_404)
 
 
 class Grade(StrEnum):
@@ -74,7 +77,10 @@ def entries_for(result: Result) -> list[Entry]:
             return [Entry(grade=Grade.FAILED, query=query, code=code)]
         case Failure():
             url = result.requested_url or result.url
-            return [Entry(grade=Grade.FAILED, url=url, code=code, aliases=result.aliases)]
+            # A login or home page is not the page asked for: reading it must clear nothing.
+            hops = () if code in _ENDS_ELSEWHERE else result.aliases
+            aliases = tuple(hop for hop in hops if hop != url)
+            return [Entry(grade=Grade.FAILED, url=url, code=code, aliases=aliases)]
         case Hits():
             snippets = [
                 Entry(
