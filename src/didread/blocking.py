@@ -7,6 +7,7 @@ import functools
 import inspect
 import threading
 from collections.abc import Coroutine
+from concurrent.futures import Future
 from typing import Any, Self, TypeVar
 
 from didread.task import Task
@@ -19,16 +20,20 @@ class BlockingWeb:
     """A `Web` on a loop and a thread of its own. Use it as `with BlockingWeb() as web`."""
 
     def __init__(self, **settings: Any) -> None:
-        self._web = Web(**settings)
+        self.web = Web(**settings)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="didread", daemon=True)
         self._thread.start()
 
     def task(self, name: str | None = None, **options: Any) -> BlockingTask:
-        return BlockingTask(self._web.task(name, **options), self)
+        return BlockingTask(self.web.task(name, **options), self)
+
+    def submit(self, call: Coroutine[Any, Any, T]) -> Future[T]:
+        """Start a coroutine on the loop that `web` belongs to."""
+        return asyncio.run_coroutine_threadsafe(call, self._loop)
 
     def wait_for(self, call: Coroutine[Any, Any, T]) -> T:
-        future = asyncio.run_coroutine_threadsafe(call, self._loop)
+        future = self.submit(call)
         try:
             return future.result()
         finally:
@@ -36,7 +41,7 @@ class BlockingWeb:
 
     def close(self) -> None:
         if not self._loop.is_closed():
-            self.wait_for(self._web.aclose())
+            self.wait_for(self.web.aclose())
             self._loop.call_soon_threadsafe(self._loop.stop)
             self._thread.join()
             self._loop.close()
