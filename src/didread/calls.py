@@ -14,7 +14,7 @@ from didread.books import Books
 from didread.codes import Code, Status
 from didread.deadline import Deadline
 from didread.errors import DidreadError
-from didread.providers.protocol import Provider, Receipt
+from didread.providers.protocol import Failed, Provider, Receipt
 from didread.results import Failure, Result
 from didread.store.accounts import Answer, Hold
 from didread.store.attempts import Attempt
@@ -81,6 +81,8 @@ async def _contained(
     try:
         async with deadline.enforced():
             return await attempt(receipt)
+    except Failed as failed:
+        return failed.failure
     except TimeoutError:
         return Failure(code=Code.TIMEOUT)
     except DidreadError:

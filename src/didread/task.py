@@ -20,6 +20,7 @@ from didread.deadline import Deadline
 from didread.errors import StoreError, UsageError
 from didread.ledger import Ledger, entries_for
 from didread.net.guard import Refused
+from didread.providers.hits import fit_to_show
 from didread.providers.protocol import WAIT_UNTIL, ReadRequest, SearchRequest, Services
 from didread.reading import Reading
 from didread.results import Failure, Hits, Page
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 Found = TypeVar("Found", Page, Hits)
 
 _LONGEST_QUERY = 400
+_MOST_RESULTS = 20
 _RELATIVE_LINK = re.compile(r"\]\(([^\s():]+)\)")
 
 logger = logging.getLogger("didread")
@@ -108,11 +110,13 @@ class Task:
                 raise UsageError(f"A query must be text of 1 to {_LONGEST_QUERY} characters.")
             if type(max_results) is not int or max_results < 1:
                 raise UsageError("max_results must be a whole number, 1 or more.")
-            request = SearchRequest(query=asked, max_results=max_results, deadline=self._deadline())
+            most = min(max_results, _MOST_RESULTS)
+            request = SearchRequest(query=asked, max_results=most, deadline=self._deadline())
             result = await self._chain.search(self._books, request)
+            if isinstance(result, Hits):
+                result = fit_to_show(result, most, self._guard.allows_domain)
             if isinstance(result, Failure):
                 return result
-            result = replace(result, text="\n\n".join(hit.for_model() for hit in result.hits))
             return replace(result, budget_left=await self._books.record(entries_for(result)))
 
         return await self._recorded("search", search, query=one_line(asked, _LONGEST_QUERY))

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Protocol
+from typing import Any, Protocol
 
 from didread.budget import FREE
+from didread.codes import Code
 from didread.deadline import Deadline
 from didread.net.guard import Guard
 from didread.net.http import HttpClient
@@ -31,6 +32,7 @@ class ReadRequest:
     render: bool | None = None  # True asks for a browser outright, and False forbids one
     wait_until: str | None = None
     selector: str | None = None
+    capped: bool = False  # the user, and not a default, capped this task's money
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +40,19 @@ class SearchRequest:
     query: str
     max_results: int
     deadline: Deadline
+    capped: bool = False
+
+
+class Failed(Exception):
+    """Raising it ends an attempt, just as returning its failure does."""
+
+    def __init__(self, code: Code, note: str = "", retry_after: float | None = None) -> None:
+        super().__init__(code)
+        self.failure = Failure(code=code, note=note, retry_after=retry_after)
+
+
+async def _uncapped(total: Decimal) -> bool:
+    return True
 
 
 @dataclass(slots=True)
@@ -52,6 +67,15 @@ class Receipt:
     detail: str = ""  # for the log alone
     private: bool = False  # the page must stay inside its task
     slow_down: str | None = None  # a URL whose origin asked every task to wait `retry_after`
+    outage: bool = False  # the provider itself failed, whatever the page: enough of these rest it
+    # Money that was not taken but still could be, and the time at which that ends.
+    lien: tuple[Decimal, float] | None = None
+    # Makes the retry in place of a fresh attempt, so that it can reuse what this one paid.
+    resume: Callable[[Receipt], Awaitable[Any]] | None = None
+    # A further call that this reply asks for. If it is delivered, its outcome replaces this one.
+    follow_up: Reader | None = None
+    # Asks the budget whether this call may cost so much in all, when that is over its price.
+    afford: Callable[[Decimal], Awaitable[bool]] = _uncapped
 
 
 class Provider(Protocol):

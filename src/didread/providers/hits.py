@@ -1,0 +1,80 @@
+"""Search hits, from whatever a backend sent to what a model may be shown."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import date
+from email.utils import parsedate_to_datetime
+
+from didread import urls
+from didread.codes import Code
+from didread.errors import UsageError
+from didread.providers.loose import Loose
+from didread.results import Failure, Hit, Hits
+from didread.words import count, one_line
+
+SNIPPET_CHARS = 600
+
+_URL = ("url", "link", "href")
+_SNIPPET = ("snippet", "description", "content", "text", "body", "summary")
+_PUBLISHED = ("published", "published_date", "publishedDate", "page_age", "date")
+
+
+def hits_from(query: str, rows: Iterable[Loose], retrieved: str | None = None) -> Hits:
+    """Backends differ in little but the names of their fields."""
+
+    def first(row: Loose, names: Iterable[str]) -> str:
+        return next((row[name].text for name in names if row[name].text), "")
+
+    hits = (
+        Hit(
+            url=row.text or first(row, _URL),
+            title=row["title"].text,
+            snippet=first(row, _SNIPPET) or " … ".join(h.text for h in row["highlights"].rows),
+            published=first(row, _PUBLISHED),
+            retrieved=retrieved,
+        )
+        for row in rows
+    )
+    return Hits(query=query, hits=tuple(hits))
+
+
+def fit_to_show(
+    found: Hits, most: int, allows_domain: Callable[[str], bool] = lambda _: True
+) -> Hits | Failure:
+    """One hit a page, inside the domain rules, each dated and of bounded length."""
+    distinct: dict[str, Hit] = {}
+    for hit in found.hits:
+        with contextlib.suppress(UsageError):
+            url = urls.without_password(urls.tidy(hit.url))
+            distinct.setdefault(urls.identity(url), replace(hit, url=url))
+    if found.hits and not distinct:
+        return Failure(code=Code.PROVIDER_ERROR)
+    allowed = [hit for hit in distinct.values() if allows_domain(urls.host(hit.url))]
+    notes = [found.note]
+    if outside := len(distinct) - len(allowed):
+        notes.append(f"Left out: {count(outside, 'result')} outside the domains that are allowed.")
+    hits = tuple(map(_tidied, allowed[:most]))
+    text = "\n\n".join(hit.for_model() for hit in hits)
+    return replace(found, hits=hits, text=text, note=" ".join(filter(None, notes)))
+
+
+def _tidied(hit: Hit) -> Hit:
+    return replace(
+        hit,
+        title=one_line(hit.title),
+        snippet=one_line(hit.snippet, SNIPPET_CHARS),
+        published=iso_day(hit.published),
+        retrieved=iso_day(hit.retrieved) or time.strftime("%Y-%m-%d", time.gmtime()),
+    )
+
+
+def iso_day(written: str | None) -> str | None:
+    with contextlib.suppress(ValueError):
+        return date.fromisoformat((written or "")[:10]).isoformat()
+    with contextlib.suppress(ValueError, OverflowError):
+        return parsedate_to_datetime(written or "").date().isoformat()
+    return None

@@ -1,0 +1,77 @@
+"""What holds for every reader that is someone else's service."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+
+from didread import urls
+from didread.codes import Code, Fault, Status
+from didread.content import judge_text
+from didread.net.guard import Refused, is_private_host
+from didread.providers.protocol import ReadRequest, Receipt, Services
+from didread.results import Failure, Page
+from didread.settings import Settings
+
+# Not a missing page, which is missing for everyone; not a sign-in or a rule, which we respect.
+_MAY_DIFFER_ELSEWHERE = (
+    *(Code.BOT_WALL, Code.DENIED, Code.HTTP_403, Code.CONSENT_WALL, Code.ERROR_PAGE),
+    *(Code.NEEDS_JS, Code.EMPTY_PAGE, Code.UNREADABLE, Code.NO_TEXT_LAYER, Code.INTERNAL_ERROR),
+    *(Code.CUT, Code.DEADLINE),
+)
+
+
+class RemoteReader(ABC):
+    renders = False
+    _services: Services
+
+    def could_help(self, request: ReadRequest, so_far: Page | Failure | None) -> bool:
+        if so_far is None:
+            return True
+        return worth_another_try(so_far) and not kept_here(request.url, self._services.settings)
+
+    async def read(self, request: ReadRequest, receipt: Receipt) -> Page | Failure:
+        if refusal := kept_here(request.url, self._services.settings):
+            return refusal
+        result = await self._fetch(request, receipt)
+        try:
+            self._services.guard.vet_url(result.url or request.url)
+        except Refused as refused:  # the service followed a redirect that we would not have
+            receipt.follow_up = None
+            return Failure(code=refused.code)
+        return result
+
+    @abstractmethod
+    async def _fetch(self, request: ReadRequest, receipt: Receipt) -> Page | Failure: ...
+
+
+def worth_another_try(so_far: Page | Failure) -> bool:
+    if so_far.code in _MAY_DIFFER_ELSEWHERE:
+        return True
+    if isinstance(so_far, Page):
+        return so_far.may_need_js
+    passing = so_far.status in (Status.RETRY_LATER, Status.STOP)  # the next may be cheaper
+    return passing or so_far.code.meaning.fault is Fault.PROVIDER
+
+
+def kept_here(url: str, settings: Settings) -> Failure | None:
+    """Why this URL may not go to a third party. It looks nothing up."""
+    host = urls.host(url)
+    let_in = any(host == allowed.partition(" ")[0] for allowed in settings.allow_hosts)
+    if is_private_host(host) or let_in:
+        return Failure(code=Code.PRIVATE_ADDRESS, note="A remote reader is never sent one.")
+    if urls.redact(url) != url:
+        note = "It holds a password or a token, so it is not sent to a remote reader."
+        return Failure(code=Code.BAD_REQUEST, note=note)
+    return None
+
+
+def judged(
+    text: str, requested: str, *, url: str = "", title: str = "", status: int | None = None
+) -> Page | Failure:
+    """A service's text, put through the wall check. `url` is where it says that it ended."""
+    final = urls.join(requested, url) or ""
+    final = urls.without_password(final if final.startswith(("http:", "https:")) else requested)
+    failed = status if status and status >= 400 else 200  # a redirect was followed
+    result = judge_text(text, url=final, requested_url=requested, title=title, status=failed)
+    return replace(result, moved_to=None)
