@@ -34,7 +34,8 @@ class StubNetwork:
     [
         *("127.0.0.1", "localhost", "app.localhost.", "2130706433", "0x7f.1", "0.0.0.0", "[::1]"),
         *("10.1.2.3", "169.254.1.1", "100.64.0.1", "224.0.0.1", "[fd00::1]", "[fe80::1]"),
-        *("[::ffff:10.0.0.1]", "[64:ff9b::a00:1]", "[2002:a00:1::]", "inner.test", "mixed.test"),
+        *("[::ffff:10.0.0.1]", "[64:ff9b::a00:1]", "[2002:a00:1::]", "192.0.0.100"),
+        *("inner.test", "mixed.test"),
     ],
 )
 async def test_private_addresses_are_never_dialled(host, open_web, serve):

@@ -24,6 +24,8 @@ _LOCAL_SUFFIXES = ("localhost", "local", "internal", "home.arpa", "lan", "locald
 _CARRIES_IPV4 = [ipaddress.ip_network(n) for n in ("64:ff9b::/96", "::/96", "::ffff:0:0:0/96")]
 # Some VPN clients answer every name with an address in this range.
 _VPN_RANGE = ipaddress.ip_network("198.18.0.0/15")
+# Not public, though Pythons before 3.11.10 and 3.12.4 call most of it so.
+_PROTOCOL_RANGE = ipaddress.ip_network("192.0.0.0/24")
 _PATIENCE_PER_ADDRESS = 2.0
 
 
@@ -147,7 +149,7 @@ def _is_public(address: Address) -> bool:
             return _is_public(ipaddress.IPv4Address(int(address) & 0xFFFFFFFF))
         if address.is_site_local or address.is_reserved:
             return False
-    return address.is_global and not address.is_multicast
+    return address.is_global and not address.is_multicast and address not in _PROTOCOL_RANGE
 
 
 def _private(host: str, address: Address | None = None) -> Refused:
