@@ -1,0 +1,160 @@
+"""What a person never sees, and what is hidden only until a click or a script shows it.
+
+Hidden text is where instructions to agents are planted, so it leaves the tree before any is read.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from didread.words import printable
+
+if TYPE_CHECKING:
+    from turbohtml import Document, Element
+
+TAB_PANELS = (
+    '[role="tabpanel"], .tab-pane, .tab-panel, .tabpanel, .tabs-panel, .tabs__panel, .tab-content,'
+    " .tabcontent, .tabs__content, .tabbed-block, .ui-tabs-panel, .sd-tab-content, [data-tab-panel]"
+)
+# Hidden now, but one click away. So is whatever a control names: see CONTROL_ATTRIBUTES.
+REVEALABLE = (
+    f'{TAB_PANELS}, [hidden="until-found" i], [role="region"][aria-labelledby], .collapse,'
+    ' [class*="accordion" i], [class*="collapsible" i], [class*="collapsed" i],'
+    ' [class*="-collapse" i], [class*="expandable" i], [class*="spoiler" i], [class*="faq" i],'
+    ' [class*="toggle-content" i], [aria-expanded="false"] + *'
+)
+CONTROL_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target")
+
+_NEVER_TEXT = frozenset(
+    {"script", "style", "template", "title", "iframe", "object", "noembed", "noframes", "canvas"}
+    | {"video", "audio", "select", "datalist", "rp", "desc", "defs", "metadata"}
+)
+_FOR_SCREEN_READERS = re.compile(
+    r"(?<!\S)(?:sr-only|visually-?hidden|screen-reader-(?:text|only))(?!\S)"
+)
+# Pages that fade their sections in as they scroll into view start them out transparent.
+_ANIMATED = (
+    '[style*="transform" i], [style*="animation" i], [style*="transition" i], [data-w-id],'
+    ' [data-aos], [data-framer-name], .wow, [class*="animat" i], [class*="fade" i]'
+)
+_ZERO = r"(?:0*\.?0+[a-z%]*)"
+_TINY = rf"(?:{_ZERO}|(?:1|0?\.\d+)p[xt]|0?\.0\d*r?em)"
+_FAR = r"(?:\d{4,}|999|\d{3,}(?=r?em|v[wh]))"
+_GONE = re.compile(
+    rf";(?:display:none;|content-visibility:hidden;|clip:rect\((?:{_TINY},?){{4}}\)"
+    r"|clip-path:(?:inset\((?:50|100)%|circle\(0(?:px|%)?\))"
+    rf"|(?:left|right|top|text-indent|margin-left|margin-top):-{_FAR}"
+    rf"|transform:(?:scale[xy]?\(0\)|translate[xy]?\(-{_FAR}))"
+)
+_FADED = re.compile(r";(?:visibility:(?:hidden|collapse)|opacity:(?:0|0?\.0[0-4]?0*|0%));")
+_FLAT = re.compile(rf";(?:max-)?(?:height|width):{_TINY};")
+_CLIPPED = re.compile(r";overflow(?:-[xy])?:(?:hidden|clip)")
+_NO_SIZE = re.compile(rf";font(?:-size)?:{_TINY}[;/]")
+_INK = re.compile(r";color:([^;]+)")
+_PAPER = re.compile(r";background(?:-color)?:([^;]+)")
+_NO_INK = re.compile(r"transparent|(?:rgb|hsl)a\([^)]*,0(?:\.0+)?\)|#[0-9a-f]{6}00")
+_NAMED_COLOURS = {"white": "#ffffff", "rgb(255,255,255)": "#ffffff", "black": "#000000"}
+_NOISE_IN_STYLE = re.compile(r"\s+|!\s*important|/\*.*?(?:\*/|$)", re.DOTALL)
+# Tag characters, variation selectors and zero-width marks can spell a message that nobody sees.
+# One joiner at a time is part of Persian, Indic and emoji spelling.
+_INVISIBLE = re.compile(
+    "[\u00ad\u200b\u2060-\u2064\ufeff\U000e0000-\U000e01ef]|[\u200c\u200d\ufe00-\ufe0f]{3,}"
+)
+_LONGEST_CELL_LABEL = 30
+_LONGEST_NOTICE = 500
+
+
+def visible(text: str) -> str:
+    """Without the characters that take no room on a screen."""
+    return _INVISIBLE.sub("", printable(text))
+
+
+def remove(document: Document) -> None:
+    """Take out of the tree all that a person could not get to see."""
+    for element in list(document.iter_elements(_NEVER_TEXT)):
+        element.extract()
+    controlled = _controlled_ids(document)
+    for element in document.select("body [hidden], body [style], dialog:not([open])"):
+        if _is_hidden(element) and not (
+            element.attr("id") in controlled or element.matches(REVEALABLE)
+        ):
+            element.extract()
+    for element in document.select('[class*="-only"], [class*="hidden"], .screen-reader-text'):
+        if _FOR_SCREEN_READERS.search(element.attr("class") or "") and not _labels_a_cell(element):
+            element.extract()
+    _settle_noscript(document)
+
+
+def _controlled_ids(document: Document) -> set[str]:
+    """The ids that a tab or a button on the page opens."""
+    controls = document.select(", ".join(f"[{name}]" for name in CONTROL_ATTRIBUTES))
+    named = [control.attr(name) or "" for control in controls for name in CONTROL_ATTRIBUTES]
+    for link in document.select('a[href^="#"]'):
+        if link.closest('[role="tab"], [data-toggle], [aria-expanded], .tabs, .nav-tabs'):
+            named.append(link.attr("href") or "")
+    return {name.removeprefix("#") for names in named for name in names.split()}
+
+
+def _is_hidden(element: Element) -> bool:
+    if "hidden" in element.attrs or (element.tag == "dialog" and "open" not in element.attrs):
+        return True
+    style = f";{_NOISE_IN_STYLE.sub('', (element.attr('style') or '').lower())};"
+    if _GONE.search(style):
+        return True
+    if _FADED.search(style):
+        return not element.matches(_ANIMATED)
+    if _FLAT.search(style) and _CLIPPED.search(style):
+        return "padding" not in style  # padding gives a box of no height its shape
+    if _NO_SIZE.search(style):
+        # Layouts zero the size to close the gaps between children, which set their own.
+        return element.select_one('[class], [style*="font-size" i]') is None
+    return _has_no_contrast(style)
+
+
+def _has_no_contrast(style: str) -> bool:
+    if not (ink := _INK.search(style)):
+        return False
+    if _NO_INK.fullmatch(ink[1]):
+        return "background" not in style  # a gradient may show through the letters
+    paper = _PAPER.search(style)
+    return paper is not None and _colour(ink[1]) == _colour(paper[1]) != ""
+
+
+def _colour(value: str) -> str:
+    if re.fullmatch("#[0-9a-f]{3}", value):
+        return "#" + "".join(digit * 2 for digit in value[1:])
+    return _NAMED_COLOURS.get(value, "" if value in ("inherit", "initial", "unset") else value)
+
+
+def _labels_a_cell(element: Element) -> bool:
+    """Whether this is the "Yes" that stands for a tick in a table."""
+    cell, label = element.closest("td"), element.text.strip()
+    alone = cell is not None and len(cell) <= 5 and cell.text.strip() == label
+    return alone and len(label) <= _LONGEST_CELL_LABEL
+
+
+def _settle_noscript(document: Document) -> None:
+    """Forums keep the whole thread in `<noscript>`. Beside a page's own text, nobody sees it."""
+    from turbohtml import Element
+
+    threads = []
+    for fallback in list(document.iter_elements("noscript")):
+        text = " ".join(fallback.text.split())
+        if len(text) > _LONGEST_NOTICE or (text and "javascript" not in text.lower()):
+            threads.append((fallback, len(text), place := Element("div")))
+            fallback.replace_with(place)
+        else:
+            fallback.extract()
+    if threads:
+        rest = _length(document) - sum(map(_length, document.select(_AROUND_THE_TEXT)))
+        if sum(length for _, length, _ in threads) > rest:
+            for fallback, _, place in threads:
+                place.append(fallback)
+
+
+_AROUND_THE_TEXT = ":is(nav, header, footer, a):not(nav *, header *, footer *)"
+
+
+def _length(node: Document | Element) -> int:
+    return sum(map(len, node.stripped_strings))
