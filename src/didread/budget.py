@@ -72,6 +72,9 @@ class Budget:
         return ", ".join(parts)
 
 
+CAP_WHEN_PAYING = Budget(usd=1)  # for a task with no cap on money, once a provider charges
+
+
 @dataclass(frozen=True, slots=True)
 class Spend:
     calls: int = 0

@@ -30,15 +30,20 @@ Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 _SWITCH_WORDS = dict.fromkeys(["1", "true", "yes", "on"], True) | dict.fromkeys(
     ["0", "false", "no", "off"], False
 )
-_PROVIDER_VARIABLE = re.compile(r"DIDREAD_([A-Z0-9]+)_(URL|PRICE)")
+_PROVIDER_VARIABLE = re.compile(r"DIDREAD_([A-Z0-9]+)_(URL|PRICE|RAIL|PAYEE)")
+# Each is named as its maker names it. A key enables no provider by itself.
+_MAKERS_VARIABLE = re.compile(
+    r"(TAVILY|EXA|AGENTFETCH|FIRECRAWL|JINA|BRAVE)(?:_SEARCH)?_(API_KEY)"
+    r"|(POCKET)_(PRIVATE_KEY|MAX_TOTAL_ATOMIC|MAX_PER_CALL_ATOMIC|QUOTE_ONLY)"
+)
 
 
-def _switch(value: object) -> bool:
+def switch(value: object) -> bool:
     """true or false"""
     return _SWITCH_WORDS[str(value).strip().lower()]
 
 
-def _count(value: object) -> int:
+def whole_number(value: object) -> int:
     """a whole number, zero or more"""
     if (number := int(str(value))) < 0:
         raise ValueError
@@ -47,7 +52,7 @@ def _count(value: object) -> int:
 
 def _size(value: object) -> int:
     """a whole number above zero"""
-    if not (number := _count(value)):
+    if not (number := whole_number(value)):
         raise ValueError
     return number
 
@@ -122,7 +127,7 @@ class Settings:
     cache_seconds: float = _setting(1800.0, _seconds, "How long pages and failures are kept")
     cache_chars: int = _setting(32_000_000, _size, "Characters that the cache holds")
 
-    robots: bool = _setting(True, _switch, "Obey robots.txt")
+    robots: bool = _setting(True, switch, "Obey robots.txt")
     allow_hosts: tuple[str, ...] = _setting(
         (), _hosts, "Hosts, as written in the URL, that may have a private address"
     )
@@ -130,21 +135,21 @@ class Settings:
     allowed_domains: tuple[str, ...] = _setting((), _domains, "If set, read these domains only")
     blocked_domains: tuple[str, ...] = _setting((), _domains, "Never read these domains")
     only_known_urls: bool = _setting(
-        False, _switch, "Read only URLs that were in the prompt or a shown result"
+        False, switch, "Read only URLs that were in the prompt or a shown result"
     )
     headers: Tables = _setting({}, _tables, "Extra request headers, by host")
 
-    max_calls: int | None = _setting(None, _count, "A task's default cap on calls")
+    max_calls: int | None = _setting(None, whole_number, "A task's default cap on calls")
     max_usd: Decimal | None = _setting(
         None, _money, "A task's default cap on money; $1 when a provider charges"
     )
     max_usd_per_day: Decimal = _setting(Decimal(10), _money, "The cap on all tasks in a UTC day")
 
     readers: tuple[Any, ...] = _setting(("http",), _names, "The chain of readers")
-    searchers: tuple[Any, ...] = _setting(("tavily",), _names, "The chain of searchers")
+    searchers: tuple[Any, ...] = _setting(("tavily-keyless",), _names, "The chain of searchers")
     providers: Tables = _setting({}, _tables, "Options by provider, such as `url` and `price`")
 
-    render: bool = _setting(True, _switch, "Use a browser when a page needs one")
+    render: bool = _setting(True, switch, "Use a browser when a page needs one")
     browser: str | None = _setting(None, _text, "The path of Chromium, Chrome or Edge")
     browser_pages: int = _setting(4, _size, "Pages that the browser renders at once")
     browser_idle: float = _setting(60.0, _seconds, "Seconds before an idle browser is closed")
@@ -218,8 +223,10 @@ def _from_file(path: Path) -> dict[str, object]:
 def _providers_from_environment() -> Tables:
     providers: dict[str, dict[str, str]] = {}
     for name in os.environ:
-        if (match := _PROVIDER_VARIABLE.fullmatch(name)) and os.environ[name]:
-            providers.setdefault(match[1].lower(), {})[match[2].lower()] = os.environ[name]
+        match = _PROVIDER_VARIABLE.fullmatch(name) or _MAKERS_VARIABLE.fullmatch(name)
+        if match and os.environ[name]:
+            provider, option = (part.lower() for part in match.groups() if part)
+            providers.setdefault(provider, {})[option] = os.environ[name]
     return providers
 
 

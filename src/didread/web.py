@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from didread import providers
 from didread.books import Books
-from didread.budget import Budget
+from didread.budget import CAP_WHEN_PAYING, Budget
 from didread.chain import Chain
 from didread.errors import UsageError
 from didread.net.guard import Guard, Resolver, system_resolver
@@ -27,7 +27,6 @@ from didread.words import one_line
 from didread.workers import Parsers
 
 _LONGEST_NAME = 200
-_CAP_WHEN_PAYING = Budget(usd=1)
 
 
 class Web:
@@ -80,7 +79,7 @@ class Web:
         books = Books(
             self.store if name else MemoryDatabase(),
             wanted,
-            defaults=self.settings.budget.over(_CAP_WHEN_PAYING if pays else Budget()),
+            defaults=self.settings.budget.over(CAP_WHEN_PAYING if pays else Budget()),
             lasting=self.store if name else None,
             shared_caps=shared_caps,
             store=self.store,
