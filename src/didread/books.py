@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import asyncio
+import functools
 import hashlib
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
-from didread import urls
-from didread.budget import Budget, Spend
+from didread import telemetry, urls
+from didread.budget import FREE, Budget, Spend
 from didread.codes import Code
 from didread.content.views import Span, View
 from didread.deadline import Deadline
@@ -18,21 +19,11 @@ from didread.results import Page
 from didread.store import Database, Transaction, accounts, attempts, entries, tasks
 from didread.store.accounts import Answer, Hold
 from didread.store.attempts import Attempt
+from didread.store.database import T
 from didread.store.tasks import TaskRecord
 
 _FIRST_POLL, _SLOWEST_POLL = 0.005, 0.1
-
-
-@dataclass(frozen=True, slots=True)
-class Account:
-    """A cap, and where its spending is kept."""
-
-    database: Database
-    id: str
-    caps: Budget
-
-    def limits(self, hold: Hold) -> bool:
-        return self.caps.calls is not None or (self.caps.usd is not None and hold.price > 0)
+_NO_CAPS = Budget()
 
 
 class NoRoom(Exception):
@@ -62,6 +53,13 @@ class Books:
         self._shared_caps = shared_caps
         self._store = store
         self._joined = False
+        self._holding: set[str] = set()
+        self._unlogged: list[Attempt] = []
+
+    @property
+    def cache_store(self) -> Database | None:
+        """Where to share pages and cool-downs. A task with no name writes to no local file."""
+        return self._store if self._store.is_remote else self.lasting
 
     async def open(self) -> None:
         if not self._joined:
@@ -79,81 +77,113 @@ class Books:
         cap = self.task.budget.seconds
         return float("inf") if cap is None else self.task.created + cap - time.time()
 
-    def accounts_for(self, hold: Hold) -> list[Account]:
-        """The task's own, then each shared one that this call could exhaust."""
-        day = time.strftime("%Y-%m-%d", time.gmtime())
-        shared = [Account(self._store, f"{name} {day}", caps) for name, caps in self._shared_caps]
-        own = Account(self.database, self.id, self.task.budget)
-        return [own, *(account for account in shared if account.limits(hold))]
+    def accounts_for(self, hold: Hold) -> dict[str, Budget]:
+        """The caps, by account, that this call shares with other tasks and could exhaust."""
+        now = time.time()
+        return {
+            accounts.daily(name, now): caps
+            for name, caps in self._shared_caps
+            if hold.is_limited_by(caps)
+        }
 
-    async def reserve(self, payers: Sequence[Account], hold: Hold, deadline: Deadline) -> Answer:
+    async def reserve(self, shared: Mapping[str, Budget], hold: Hold, deadline: Deadline) -> Answer:
         """Hold room in every account, waiting until the deadline for others' holds to clear."""
-        for account in payers:
+
+        def work(tx: Transaction, payers: Sequence[str]) -> Answer:
+            if self.id in payers:
+                self.task = tasks.use(tx, self.task)
+            caps = {payer: shared.get(payer, self.task.budget) for payer in payers}
+            answer = accounts.reserve(
+                tx, {p: c for p, c in caps.items() if hold.is_limited_by(c)}, hold
+            )
+            if answer is Answer.GRANTED:
+                self._holding.add(hold.id)  # before the commit, whose answer may be lost
+            return answer
+
+        for database, payers in self._payers(shared):
             pause = _FIRST_POLL
-            while account.limits(hold):
-                answer = await account.database.run(
-                    accounts.reserve, account.id, account.caps, hold
-                )
-                if answer is Answer.GRANTED:
-                    break
+            while (answer := await database.run(work, payers)) is not Answer.GRANTED:
                 if answer is Answer.REFUSED or deadline.left <= pause:
                     return answer
                 await asyncio.sleep(pause)
                 pause = min(pause * 2, _SLOWEST_POLL)
         return Answer.GRANTED
 
-    async def settle(self, payers: Sequence[Account], hold: Hold, log: Sequence[Attempt]) -> None:
-        cost = Spend(sum(a.counted for a in log), sum((a.cost for a in log), Spend().usd))
-        own, *shared = payers
-        for account in shared:
-            await account.database.run(accounts.settle, account.id, hold, cost)
+    async def settle(
+        self, shared: Mapping[str, Budget], hold: Hold, log: Sequence[Attempt]
+    ) -> None:
+        """Charge what was spent and log it. If the store is down, that is done on its return."""
+        if not (log or hold.id in self._holding):
+            return
+        self._holding.discard(hold.id)
+        cost = Spend(sum(a.counted for a in log), sum((a.cost for a in log), FREE))
+        for attempt in log:
+            telemetry.count_attempt(attempt.provider, attempt.code, attempt.cost, self.task.tenant)
 
-        def settle_and_log(tx: Transaction) -> None:
-            accounts.settle(tx, own.id, hold, cost)
-            for attempt in log:
-                attempts.append(tx, self.id, attempt)
+        def work(tx: Transaction, payers: Sequence[str]) -> None:
+            if accounts.settle(tx, payers, hold, cost) and self.id in payers:
+                for attempt in log:
+                    attempts.append(tx, self.id, attempt)
 
-        await own.database.run(settle_and_log)
+        for database, payers in self._payers(shared):
+            await database.insist(functools.partial(work, payers=payers))
+
+    def _payers(self, shared: Mapping[str, Budget]) -> list[tuple[Database, list[str]]]:
+        """The accounts that pay for a call, in the order of locking, by where they are kept."""
+        if self.lasting or not shared:
+            return [(self.database, [self.id, *shared])]
+        return [(self.database, [self.id]), (self._store, [*shared])]
 
     async def log(self, attempt: Attempt) -> None:
-        await self.database.run(attempts.append, self.id, attempt)
+        """Note an attempt that cost nothing. It is written along with its call's ledger entry."""
+        self._unlogged.append(attempt)
 
     async def record(self, shown: Sequence[Entry]) -> str:
         """Add to the ledger, and say what is left of the budget. Raises `NoRoom`."""
 
-        def work(tx: Transaction) -> str:
-            left = self._spend_chars(tx, sum(len(entry.text) for entry in shown))
+        def append(tx: Transaction) -> None:
             for entry in shown:
                 entries.append(tx, self.id, entry)
-            return left
 
-        return await self.database.run(work)
+        _, left = await self._show(sum(len(entry.text) for entry in shown), append)
+        return left
 
     async def record_view(
         self, page: Page, text: str, view: View, entry: Entry
     ) -> tuple[list[Span], str]:
         """Add a view of `text`; say what is still unseen, and what is left. Raises `NoRoom`."""
-        digest = hashlib.sha256(text.encode()).hexdigest()[:24]
-        source = f"{digest} {urls.identity(page.url)[:500]}"
+        version = f"{urls.identity(page.url)} {text}".encode(errors="surrogatepass")
+        source = hashlib.sha256(version).hexdigest()[:32]
 
-        def work(tx: Transaction) -> tuple[list[Span], str]:
-            left = self._spend_chars(tx, len(view.text))
+        def append(tx: Transaction) -> list[Span]:
             unseen = entries.mark_seen(tx, self.id, source, text, view.spans)
             code = page.code or (Code.TRUNCATED if unseen else "")
             graded = replace(entry, grade=Grade.PARTIAL if code else Grade.FULL, code=code)
             entries.append(tx, self.id, graded, source)
-            return unseen, left
+            return unseen
 
-        return await self.database.run(work)
+        return await self._show(len(view.text), append)
 
-    def _spend_chars(self, tx: Transaction, chars: int) -> str:
-        tx.lock(self.id)
-        spent, budget = self.spent(tx), self.task.budget
-        if chars and budget.chars is not None and spent.chars + chars > budget.chars:
-            raise NoRoom(max(0, budget.chars - spent.chars))
-        accounts.add(tx, self.id, Spend(chars=chars))
-        tasks.touch(tx, self.id)
-        return budget.left_after(replace(spent, chars=spent.chars + chars))
+    async def _show(self, chars: int, append: Callable[[Transaction], T]) -> tuple[T, str]:
+        """In one transaction: charge for the characters, write the log and run `append`."""
+        unlogged, self._unlogged = self._unlogged, []
+
+        def work(tx: Transaction) -> tuple[T, str]:
+            self.task = tasks.use(tx, self.task)
+            budget = self.task.budget
+            spent = Spend() if budget == _NO_CAPS else self.spent(tx)
+            if chars and budget.chars is not None and spent.chars + chars > budget.chars:
+                raise NoRoom(max(0, budget.chars - spent.chars))
+            accounts.add(tx, self.id, Spend(chars=chars))
+            for attempt in unlogged:
+                attempts.append(tx, self.id, attempt)
+            return append(tx), budget.left_after(replace(spent, chars=spent.chars + chars))
+
+        try:
+            return await self.database.run(work)
+        except NoRoom:
+            self._unlogged += unlogged
+            raise
 
     def spent(self, tx: Transaction) -> Spend:
         return replace(accounts.spent(tx, self.id), seconds=time.time() - self.task.created)

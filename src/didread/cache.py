@@ -1,4 +1,4 @@
-"""Results kept for a while: in this process, and for named tasks in the store as well."""
+"""Results kept for a while: in this process, and in the store for other processes to use."""
 
 from __future__ import annotations
 
@@ -54,13 +54,15 @@ class Cache:
         self._near: OrderedDict[str, Memo] = OrderedDict()
 
     async def get(self, store: Database | None, *keys: str) -> list[Memo]:
-        """What is kept under any of these keys. The store is asked if this process has none."""
+        """What is kept under any of these keys. The store sends only what this process lacks."""
         now = time.time()
         found = {k: memo for k in keys if (memo := self._near.get(k)) and memo.expires > now}
-        if store and not found:
+        if store:  # asked even so, since another process may have refreshed the page
             key_of = {_stored(key): key for key in keys}
-            rows = await store.run(memos.get, *key_of)
-            found = {key_of[stored]: Memo.loads(value) for stored, value in rows}
+            known = {s: found[k].expires if k in found else 0.0 for s, k in key_of.items()}
+            for stored, value in await store.run(memos.changed, known):
+                key, theirs = key_of[stored], Memo.loads(value)
+                found[key] = max(theirs, found.get(key, theirs), key=lambda memo: memo.made)
         for key, memo in found.items():
             self._keep(key, memo)
         return list(found.values())
@@ -84,4 +86,4 @@ class Cache:
 
 def _stored(key: str) -> str:
     """Keys hold whole URLs, with any password or token, so the store gets only their hash."""
-    return hashlib.sha256(key.encode()).hexdigest()
+    return hashlib.sha256(key.encode(errors="surrogatepass")).hexdigest()

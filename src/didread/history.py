@@ -3,17 +3,34 @@
 from __future__ import annotations
 
 import contextlib
+import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 
-from didread.budget import Budget, Spend
+from didread.budget import FREE, Budget, Spend
+from didread.codes import Code, Status
 from didread.errors import UsageError
 from didread.ledger import Ledger
 from didread.settings import Settings
-from didread.store import Database, Transaction, accounts, attempts, entries, open_store, tasks
-from didread.store.attempts import Attempt
+from didread.store import (
+    Database,
+    Transaction,
+    accounts,
+    attempts,
+    entries,
+    memos,
+    open_store,
+    tasks,
+)
+from didread.store.attempts import Attempt, Tally
 from didread.store.tasks import TaskRecord
+
+_DAY = 86400
+_PATIENCE = 60.0  # a summary may read millions of attempts
+_PARTIAL = {code for code in Code if code.status is Status.PARTIAL}
 
 
 @dataclass(frozen=True)
@@ -23,6 +40,16 @@ class StoredTask:
     spent: Spend
     ledger: Ledger
     attempts: list[Attempt]
+
+
+@dataclass(frozen=True)
+class Total:
+    by: str  # "all", "host", "code" or "provider"
+    value: str  # empty for the host of a search, and for the code of a success
+    attempts: int
+    failed: int
+    calls: int
+    usd: Decimal
 
 
 class History:
@@ -43,15 +70,50 @@ class History:
 
         return self._store.run_blocking(load)
 
-    def recent(self, limit: int) -> list[tuple[TaskRecord, Spend]]:
-        return self._store.run_blocking(tasks.recent, limit)
+    def recent(self, limit: int, tenant: str | None = None) -> list[tuple[TaskRecord, Spend]]:
+        """The tasks used last: one tenant's, or everyone's."""
+        return self._store.run_blocking(tasks.recent, limit, tenant)
+
+    def summary(
+        self, days: float | None = None, *, tenant: str | None = None, name: str | None = None
+    ) -> list[Total]:
+        """The whole, then each host, code and provider, those with most failures first."""
+        since = 0 if days is None else time.time() - days * _DAY
+        tallies = self._store.run_blocking(attempts.tallies, since, tenant, name)
+        totals = [_total("all", "", tallies)]
+        for by in ("host", "code", "provider"):
+            groups = defaultdict(list)
+            for tally in tallies:
+                groups[getattr(tally, by)].append(tally)
+            rows = (_total(by, value, group) for value, group in groups.items())
+            totals += sorted(rows, key=lambda t: (-t.failed, -t.usd, -t.attempts, t.value))
+        return totals
 
     def prune(self, days: float) -> int:
         """Delete the tasks that have not been used for this long, and say how many went."""
-        return self._store.run_blocking(tasks.prune, time.time() - days * 86400)
+        run, before = self._store.run_blocking, time.time() - days * _DAY
+        run(accounts.prune, before)
+        run(memos.sweep, sys.maxsize)
+        # A transaction each, so that calls under way never wait for long.
+        return sum(run(tasks.delete_if_unused, task, before) for task in run(tasks.unused, before))
+
+
+def _total(by: str, value: str, tallies: list[Tally]) -> Total:
+    return Total(
+        by,
+        value,
+        attempts=sum(tally.attempts for tally in tallies),
+        failed=sum(tally.attempts for tally in tallies if _is_failure(tally.code)),
+        calls=sum(tally.calls for tally in tallies),
+        usd=sum((tally.cost for tally in tallies), FREE),
+    )
+
+
+def _is_failure(code: str) -> bool:
+    return bool(code) and code not in _PARTIAL
 
 
 @contextlib.contextmanager
 def open_history(config: str | None = None) -> Iterator[History]:
-    with contextlib.closing(open_store(Settings.load(config))) as store:
+    with contextlib.closing(open_store(Settings.load(config), _PATIENCE)) as store:
         yield History(store)

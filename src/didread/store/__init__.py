@@ -5,16 +5,26 @@ Each module is plain functions over one `Transaction`, written once for every da
 
 from __future__ import annotations
 
+import re
+
 from didread.errors import UsageError
 from didread.settings import Settings
 from didread.store.database import Database, Transaction
 from didread.store.sqlite import MemoryDatabase, SqliteDatabase
+from didread.store.threaded import PATIENCE, waiting_until
 
-__all__ = ["Database", "MemoryDatabase", "Transaction", "open_store"]
+__all__ = ["Database", "MemoryDatabase", "Transaction", "open_store", "waiting_until"]
+
+_POSTGRES_SCHEME = re.compile(r"\Apostgres(?:ql)?(?:\+\w+)?://")  # SQLAlchemy's adds a driver
 
 
-def open_store(settings: Settings) -> Database:
+def open_store(settings: Settings, patience: float = PATIENCE) -> Database:
     """The lasting store that the settings name. Nothing is touched until its first use."""
-    if settings.store:
+    if not settings.store:
+        return SqliteDatabase(settings.state_folder / "didread.db", patience)
+    url, is_postgres = _POSTGRES_SCHEME.subn("postgresql://", settings.store.strip())
+    if not is_postgres:
         raise UsageError("The setting store must be a postgresql:// URL.")
-    return SqliteDatabase(settings.state_folder / "didread.db")
+    from didread.store.postgres import PostgresDatabase
+
+    return PostgresDatabase(url, patience)

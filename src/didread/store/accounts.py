@@ -1,17 +1,22 @@
 """Caps that hold exactly: reserve before I/O, settle after.
 
-In every account, what is spent plus what is held never passes a cap.
+In every account, what is spent plus what is held never passes a cap. A hold that is never
+settled, because its process was killed, is let go if the call was free. If it had a price, the
+money may be gone, so it counts as spent.
 """
 
 from __future__ import annotations
 
 import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
 
-from didread.budget import FREE, Budget, Spend, from_millionths, to_millionths
+from didread.budget import Budget, Spend, from_millionths, to_millionths
 from didread.store.database import Transaction
+
+_GRACE = 3.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +25,16 @@ class Hold:
 
     id: str
     price: Decimal
-    seconds: float  # after which a process that was killed no longer holds it
+    seconds: float  # after which its process is taken to be dead
+
+    def is_limited_by(self, caps: Budget) -> bool:
+        return caps.calls is not None or (caps.usd is not None and self.price > 0)
+
+    def fits(self, caps: Budget, calls: int, usd: Decimal) -> bool:
+        """Whether the caps have room for it on top of these amounts."""
+        if caps.calls is not None and calls + 1 > caps.calls:
+            return False
+        return caps.usd is None or not self.price or usd + self.price <= caps.usd
 
 
 class Answer(Enum):
@@ -29,46 +43,74 @@ class Answer(Enum):
     REFUSED = auto()
 
 
+def daily(name: str, moment: float) -> str:
+    """The id of a shared account for the UTC day of this moment."""
+    return f"day {time.strftime('%Y-%m-%d', time.gmtime(moment))} {name}"
+
+
 def spent(tx: Transaction, account: str) -> Spend:
-    rows = tx.execute("SELECT calls, money, chars FROM accounts WHERE id = ?", account)
-    calls, money, chars = rows[0] if rows else (0, 0, 0)
-    return Spend(calls, from_millionths(money), chars)
+    return _spent_and_held(tx, account)[0]
 
 
-def reserve(tx: Transaction, account: str, caps: Budget, hold: Hold) -> Answer:
-    tx.lock(account)
-    used, now = spent(tx, account), time.time()
-
-    def fits(held_calls: int, held_money: Decimal) -> bool:
-        if caps.calls is not None and used.calls + held_calls + 1 > caps.calls:
-            return False
-        return caps.usd is None or not hold.price or used.usd + held_money + hold.price <= caps.usd
-
-    if not fits(0, FREE):
-        return Answer.REFUSED
-    tx.execute("DELETE FROM holds WHERE account = ? AND expires < ?", account, now)
-    [(calls, money)] = tx.execute(
-        "SELECT COUNT(*), COALESCE(SUM(money), 0) FROM holds WHERE account = ? AND id <> ?",
+def _spent_and_held(tx: Transaction, account: str) -> tuple[Spend, Spend]:
+    rows = tx.execute(
+        "SELECT kind, SUM(calls), SUM(money), SUM(chars) FROM"
+        " (SELECT 'spent' AS kind, calls, money, chars FROM accounts WHERE id = ? UNION ALL"
+        " SELECT CASE WHEN money > 0 AND expires < ? THEN 'spent' ELSE 'held' END, 1, money, 0"
+        " FROM holds WHERE account = ?) AS amounts GROUP BY kind",
         account,
-        hold.id,
+        time.time(),
+        account,
     )
-    if not fits(calls, from_millionths(money)):
-        return Answer.WAIT
+    sums = {kind: Spend(calls, from_millionths(money), chars) for kind, calls, money, chars in rows}
+    return sums.get("spent", Spend()), sums.get("held", Spend())
+
+
+def reserve(tx: Transaction, caps: Mapping[str, Budget], hold: Hold) -> Answer:
+    """Hold room in all of these accounts, or in none."""
+    answer = Answer.GRANTED
+    for account, budget in caps.items():
+        tx.lock(account)
+        used, held = _spent_and_held(tx, account)
+        if not hold.fits(budget, used.calls, used.usd):
+            return Answer.REFUSED
+        if not hold.fits(budget, used.calls + held.calls, used.usd + held.usd):
+            _release_abandoned(tx, account)
+            answer = Answer.WAIT
+    if answer is Answer.GRANTED:
+        for account in caps:
+            tx.execute(
+                "INSERT INTO holds (account, id, money, expires) VALUES (?, ?, ?, ?)",
+                account,
+                hold.id,
+                to_millionths(hold.price),
+                time.time() + hold.seconds,
+            )
+    return answer
+
+
+def _release_abandoned(tx: Transaction, account: str) -> None:
+    # A hold also expires while the store is down, so its owner first gets time to settle it.
+    now, expired = time.time(), "account = ? AND money = 0 AND expires < ?"
+    tx.execute(f"DELETE FROM holds WHERE {expired} AND overdue = 1", account, now)
     tx.execute(
-        "INSERT INTO holds VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
-        account,
-        hold.id,
-        to_millionths(hold.price),
-        now + hold.seconds,
+        f"UPDATE holds SET overdue = 1, expires = ? WHERE {expired}", now + _GRACE, account, now
     )
-    return Answer.GRANTED
 
 
-def settle(tx: Transaction, account: str, hold: Hold, cost: Spend) -> None:
-    """Turn a hold into what was really spent."""
-    tx.lock(account)
-    tx.execute("DELETE FROM holds WHERE account = ? AND id = ?", account, hold.id)
-    add(tx, account, cost)
+def settle(tx: Transaction, payers: Sequence[str], hold: Hold, cost: Spend) -> bool:
+    """Turn a hold into what was really spent, and say whether that was still to do."""
+    if not tx.execute(
+        "INSERT INTO settlements VALUES (?, ?) ON CONFLICT DO NOTHING RETURNING id",
+        hold.id,
+        time.time(),
+    ):
+        return False
+    for account in payers:
+        tx.lock(account)
+        tx.execute("DELETE FROM holds WHERE account = ? AND id = ?", account, hold.id)
+        add(tx, account, cost)
+    return True
 
 
 def add(tx: Transaction, account: str, cost: Spend) -> None:
@@ -81,3 +123,20 @@ def add(tx: Transaction, account: str, cost: Spend) -> None:
         to_millionths(cost.usd),
         cost.chars,
     )
+
+
+def delete(tx: Transaction, account: str) -> None:
+    tx.execute("DELETE FROM holds WHERE account = ?", account)
+    tx.execute("DELETE FROM accounts WHERE id = ?", account)
+
+
+def prune(tx: Transaction, before: float) -> None:
+    """Delete past days' shared accounts. The last day stays, so that no cap starts afresh."""
+    before = min(before, time.time() - 86400)
+    tx.execute("DELETE FROM settlements WHERE at < ?", before)
+    for (account,) in tx.execute(
+        "SELECT id FROM accounts WHERE id LIKE 'day %'"
+        " UNION SELECT account FROM holds WHERE account LIKE 'day %'"
+    ):
+        if account < daily("", before):
+            delete(tx, account)

@@ -31,6 +31,18 @@ class Attempt:
     cost: Decimal = FREE
 
 
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """The attempts that have a host, a code and a provider in common."""
+
+    host: str  # empty for a search
+    code: str
+    provider: str
+    attempts: int
+    calls: int
+    cost: Decimal
+
+
 def append(tx: Transaction, task: str, attempt: Attempt) -> None:
     tx.execute(
         f"INSERT INTO attempts (task, host, {_COLUMNS}) VALUES ({', '.join('?' * 13)})",
@@ -60,4 +72,20 @@ def trace(tx: Transaction, task: str) -> list[Attempt]:
             cost=from_millionths(money),
         )
         for *plain, retryable, counted, money in rows
+    ]
+
+
+def tallies(tx: Transaction, since: float, tenant: str | None, name: str | None) -> list[Tally]:
+    rows = tx.execute(
+        "SELECT host, code, provider, COUNT(*), SUM(counted), SUM(money)"
+        " FROM attempts JOIN tasks ON tasks.id = task"
+        " WHERE at >= ? AND tenant = COALESCE(?, tenant) AND name = COALESCE(?, name)"
+        " GROUP BY host, code, provider",
+        since,
+        tenant,
+        name,
+    )
+    return [
+        Tally(host, code, provider, attempts, calls, from_millionths(money))
+        for host, code, provider, attempts, calls, money in rows
     ]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import contextlib
 import functools
 import sqlite3
@@ -10,16 +9,17 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Concatenate
 
 from didread.errors import StoreError
 from didread.store import schema
-from didread.store.database import P, Row, T, Transaction
+from didread.store.database import P, Row, T, Transaction, storable
+from didread.store.threaded import NO_ANSWER, PATIENCE, ThreadedDatabase, Wait
 
 _TYPES = {"serial": "INTEGER PRIMARY KEY", "blob": "BLOB"}
-_PATIENCE = 5.0  # seconds to wait for another process's write
+_BUSY_TIMEOUT = 0.02  # short, as SQLite's own pauses grow until busier processes take every turn
+_FAILED_WRITES = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
 
 
 class _Transaction:
@@ -27,89 +27,85 @@ class _Transaction:
         self._connection = connection
 
     def execute(self, sql: str, *values: object) -> list[Row]:
-        return self._connection.execute(sql, values).fetchall()
+        return self._connection.execute(sql, [storable(value) for value in values]).fetchall()
 
     def lock(self, name: str) -> None:
         """BEGIN IMMEDIATE has locked everything already."""
 
 
-@contextlib.contextmanager
-def _transaction(connection: sqlite3.Connection) -> Iterator[Transaction]:
-    connection.execute("BEGIN IMMEDIATE")
-    with connection:
-        yield _Transaction(connection)
-
-
 def _connect(target: Path | str) -> sqlite3.Connection:
-    return sqlite3.connect(target, _PATIENCE, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(target, _BUSY_TIMEOUT, isolation_level=None, check_same_thread=False)
 
 
-class SqliteDatabase:
-    def __init__(self, path: Path) -> None:
+def _when_free(connection: sqlite3.Connection, sql: str, wait: Wait) -> None:
+    """Run a statement that needs a lock which another process may hold."""
+    while True:
+        try:
+            connection.execute(sql)
+            return
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or wait.left <= 0:
+                raise
+            time.sleep(0.002)
+
+
+class SqliteDatabase(ThreadedDatabase):
+    is_remote = False
+
+    def __init__(self, path: Path, patience: float = PATIENCE) -> None:
+        super().__init__(1, patience)
         self.path = path
         self._connection: sqlite3.Connection | None = None
         self._one_at_a_time = threading.Lock()
-        self._thread = ThreadPoolExecutor(1, "didread-store")
 
-    async def run(
-        self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
-    ) -> T:
-        job = functools.partial(self.run_blocking, work, *args, **kwargs)
-        return await asyncio.wrap_future(self._thread.submit(job))
+    @contextlib.contextmanager
+    def _transaction(self, wait: Wait) -> Iterator[Transaction]:
+        if not self._one_at_a_time.acquire(timeout=max(0, wait.left)):
+            raise self._error(NO_ANSWER)
+        try:
+            connection = self._connection = self._connection or self._open(wait)
+            _when_free(connection, "BEGIN IMMEDIATE", wait)
+            with connection:
+                yield _Transaction(connection)
+        except OSError as error:
+            raise self._error(error.strerror or str(error)) from error
+        except sqlite3.Error as error:
+            no_room = getattr(error, "sqlite_errorname", "") in _FAILED_WRITES
+            raise self._error("its disk is full or failing" if no_room else str(error)) from error
+        finally:
+            self._one_at_a_time.release()
 
-    def run_blocking(
-        self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
-    ) -> T:
-        with self._one_at_a_time:
-            try:
-                self._connection = self._connection or self._open()
-                with _transaction(self._connection) as tx:
-                    return work(tx, *args, **kwargs)
-            except (sqlite3.Error, OSError) as error:
-                reason = error.strerror if isinstance(error, OSError) else error
-                raise StoreError(
-                    f"Cannot use the store {self.path} ({reason}): DIDREAD_HOME names its folder."
-                ) from error
+    def _error(self, reason: str) -> StoreError:
+        return StoreError(
+            f"Cannot use the store {self.path} ({reason}): DIDREAD_HOME names its folder."
+        )
 
-    def _open(self) -> sqlite3.Connection:
+    def _open(self, wait: Wait) -> sqlite3.Connection:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with contextlib.suppress(FileExistsError):
             self.path.touch(0o600, exist_ok=False)  # SQLite's side files take this mode too
         with contextlib.ExitStack() as on_error:
             connection = on_error.enter_context(contextlib.closing(_connect(self.path)))
-            connection.execute("PRAGMA synchronous = NORMAL")
-            connection.execute("PRAGMA secure_delete = FAST")
-            with _transaction(connection) as tx:
-                schema.migrate(tx, _TYPES)
-            _use_write_ahead_log(connection)
+            for sql in ("PRAGMA synchronous = NORMAL", "PRAGMA secure_delete = FAST"):
+                _when_free(connection, sql, wait)
+            _when_free(connection, "BEGIN EXCLUSIVE", wait)
+            with connection:
+                schema.migrate(_Transaction(connection), _TYPES)
+            _when_free(connection, "PRAGMA journal_mode = WAL", wait)
             on_error.pop_all()
         return connection
 
-    def close(self) -> None:
-        """Finish what is queued and let go of the file. A later call opens it again."""
-        self._thread.shutdown()
-        self._thread = ThreadPoolExecutor(1, "didread-store")
+    def _disconnect(self) -> None:
         with self._one_at_a_time:
             if self._connection:
                 self._connection.close()
                 self._connection = None
 
 
-def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
-    # SQLite does not wait for the lock that this needs, and processes do start together.
-    give_up = time.monotonic() + _PATIENCE
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
-                raise
-            time.sleep(0.01)
-
-
 class MemoryDatabase:
     """Never waits and never fails, so it runs on the caller's thread."""
+
+    is_remote = False
 
     def __init__(self) -> None:
         self._connection = _connect(":memory:")
@@ -125,8 +121,12 @@ class MemoryDatabase:
     def run_blocking(
         self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        with self._one_at_a_time, _transaction(self._connection) as tx:
-            return work(tx, *args, **kwargs)
+        with self._one_at_a_time, self._connection:
+            self._connection.execute("BEGIN")
+            return work(_Transaction(self._connection), *args, **kwargs)
+
+    async def insist(self, work: Callable[[Transaction], object]) -> None:
+        self.run_blocking(work)
 
     def close(self) -> None:
         """Its ledger stays readable for as long as anyone holds the task."""
@@ -135,6 +135,5 @@ class MemoryDatabase:
 @functools.cache
 def _empty_store() -> bytes:
     with contextlib.closing(_connect(":memory:")) as connection:
-        with _transaction(connection) as tx:
-            schema.migrate(tx, _TYPES)
+        schema.migrate(_Transaction(connection), _TYPES)
         return connection.serialize()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import time
 from dataclasses import dataclass, replace
@@ -30,12 +31,17 @@ class TaskRecord:
 
 
 def task_id(tenant: str, name: str) -> str:
-    return json.dumps([tenant, name])
+    return json.dumps([tenant, name], ensure_ascii=False)
 
 
 def _record(row: Row) -> TaskRecord:
     tenant, name, prompt, budget, created, used = row
-    return TaskRecord(tenant, name, prompt, Budget(**json.loads(budget)), created, used)
+    return TaskRecord(tenant, name, prompt, _budget(budget), created, used)
+
+
+@functools.lru_cache(maxsize=256)
+def _budget(stored: str) -> Budget:
+    return Budget(**json.loads(stored))
 
 
 def find(tx: Transaction, task: str) -> TaskRecord | None:
@@ -45,14 +51,35 @@ def find(tx: Transaction, task: str) -> TaskRecord | None:
 
 def join(tx: Transaction, wanted: TaskRecord, defaults: Budget) -> TaskRecord:
     """Create the task, or take it up: a prompt or a cap that is given replaces the stored one."""
+
+    def updated(stored: TaskRecord) -> TaskRecord:
+        return replace(
+            stored,
+            prompt=urls.redact(printable(wanted.prompt)) or stored.prompt,
+            budget=wanted.budget.over(stored.budget).over(defaults),
+        )
+
+    # A server joins once a request, and mostly has nothing to change.
+    if (stored := find(tx, wanted.id)) and updated(stored) == stored:
+        return stored
     tx.lock(wanted.id)
-    stored = find(tx, wanted.id) or replace(wanted, budget=Budget())
-    task = replace(
-        stored,
-        prompt=urls.redact(printable(wanted.prompt or stored.prompt)),
-        budget=wanted.budget.over(stored.budget).over(defaults),
-        used=time.time(),
+    task = updated(find(tx, wanted.id) or replace(wanted, prompt="", budget=Budget()))
+    _write(tx, task)
+    return task
+
+
+def use(tx: Transaction, task: TaskRecord) -> TaskRecord:
+    """Lock the task and mark it as used. It comes back with the caps that it has now."""
+    tx.lock(task.id)
+    rows = tx.execute(
+        "UPDATE tasks SET used = ? WHERE id = ? RETURNING budget", time.time(), task.id
     )
+    if not rows:  # it was pruned under a process that still had it
+        _write(tx, task)
+    return replace(task, budget=_budget(rows[0][0])) if rows else task
+
+
+def _write(tx: Transaction, task: TaskRecord) -> None:
     tx.execute(
         f"INSERT INTO tasks (id, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id)"
         " DO UPDATE SET prompt = excluded.prompt, budget = excluded.budget, used = excluded.used",
@@ -62,25 +89,30 @@ def join(tx: Transaction, wanted: TaskRecord, defaults: Budget) -> TaskRecord:
         task.prompt,
         json.dumps(vars(task.budget), default=str),
         task.created,
-        task.used,
+        time.time(),
     )
-    return task
 
 
-def touch(tx: Transaction, task: str) -> None:
-    tx.execute("UPDATE tasks SET used = ? WHERE id = ?", time.time(), task)
-
-
-def recent(tx: Transaction, limit: int) -> list[tuple[TaskRecord, Spend]]:
-    rows = tx.execute(f"SELECT {_COLUMNS} FROM tasks ORDER BY used DESC LIMIT ?", limit)
+def recent(tx: Transaction, limit: int, tenant: str | None) -> list[tuple[TaskRecord, Spend]]:
+    rows = tx.execute(
+        f"SELECT {_COLUMNS} FROM tasks WHERE tenant = COALESCE(?, tenant)"
+        " ORDER BY used DESC LIMIT ?",
+        tenant,
+        limit,
+    )
     return [(task, accounts.spent(tx, task.id)) for task in map(_record, rows)]
 
 
-def prune(tx: Transaction, unused_since: float) -> int:
-    """Delete old tasks with all that they hold, and say how many went."""
-    old = "(SELECT id FROM tasks WHERE used < ?)"
-    owners = {"accounts": "id", "holds": "account"}
-    for table in ("entries", "sources", "gaps", "attempts", *owners):
-        tx.execute(f"DELETE FROM {table} WHERE {owners.get(table, 'task')} IN {old}", unused_since)
-    tx.execute("DELETE FROM memos WHERE expires < ?", time.time())
-    return len(tx.execute("DELETE FROM tasks WHERE used < ? RETURNING id", unused_since))
+def unused(tx: Transaction, since: float) -> list[str]:
+    return [task for (task,) in tx.execute("SELECT id FROM tasks WHERE used < ?", since)]
+
+
+def delete_if_unused(tx: Transaction, task: str, since: float) -> bool:
+    """Delete a task with all that it holds."""
+    tx.lock(task)
+    if not tx.execute("DELETE FROM tasks WHERE id = ? AND used < ? RETURNING id", task, since):
+        return False
+    for table in ("entries", "sources", "gaps", "attempts"):
+        tx.execute(f"DELETE FROM {table} WHERE task = ?", task)
+    accounts.delete(tx, task)
+    return True

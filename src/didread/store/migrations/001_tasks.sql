@@ -24,7 +24,14 @@ CREATE TABLE holds (
     id TEXT NOT NULL,
     money BIGINT NOT NULL,
     expires DOUBLE PRECISION NOT NULL,
+    overdue INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (account, id)
+);
+
+-- The calls that have been settled, so that a settlement which is sent again counts once.
+CREATE TABLE settlements (
+    id TEXT PRIMARY KEY,
+    at DOUBLE PRECISION NOT NULL
 );
 
 -- Each page that a task saw only part of, once, however many views were cut from it.
@@ -69,6 +76,7 @@ CREATE TABLE attempts (
     detail TEXT NOT NULL
 );
 CREATE INDEX attempts_by_task ON attempts (task, number);
+CREATE INDEX attempts_by_time ON attempts (at);
 
 -- Cached pages, remembered failures and cooling origins.
 CREATE TABLE memos (
@@ -78,3 +86,16 @@ CREATE TABLE memos (
     value TEXT NOT NULL
 );
 CREATE INDEX memos_by_expiry ON memos (expires, size);
+
+-- For each tenant of a server, when its allowance of requests will be whole again.
+CREATE TABLE rates (
+    tenant TEXT PRIMARY KEY,
+    refilled DOUBLE PRECISION NOT NULL
+);
+
+-- The task that a tenant's calls join when they name none.
+CREATE TABLE current_tasks (
+    tenant TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    expires DOUBLE PRECISION NOT NULL
+);
