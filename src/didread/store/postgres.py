@@ -103,7 +103,8 @@ class PostgresDatabase(ThreadedDatabase):
 
     def __init__(self, url: str, patience: float = PATIENCE) -> None:
         super().__init__(CONNECTIONS, patience)
-        self._options = _UNLESS_IN_URL | _options_in(url) | {"client_encoding": "UTF8"}
+        self._options = _UNLESS_IN_URL | _options_in(url)
+        self._options["client_encoding"] = "UTF8"
         self._idle: deque[_Connection] = deque()
 
     @contextlib.contextmanager
