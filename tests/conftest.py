@@ -11,6 +11,8 @@ from hypothesis import settings
 import didread
 from didread.testing import Server, fixed
 
+pytest_plugins = ["tests.stores"]
+
 OFFLINE = Path(__file__).with_name("offline")
 runpy.run_path(str(OFFLINE / "sitecustomize.py"))
 
@@ -26,7 +28,7 @@ def isolated(tmp_path_factory, monkeypatch):
         ours = name.startswith("DIDREAD_") and not name.startswith(
             ("DIDREAD_TESTS", "DIDREAD_CORP")
         )
-        others = name.startswith(("POCKET_", "XDG_", "CLAUDE", "OTEL_"))
+        others = name.startswith(("POCKET_", "PG", "XDG_", "CLAUDE", "OTEL_"))
         if ours or others or name.upper().endswith(("_PROXY", "_API_KEY")):
             monkeypatch.delenv(name)
     escapes = home / "escapes"

@@ -9,6 +9,8 @@ from didread import Budget, DidreadError
 from didread.testing import fixed
 from didread.testing.pages import LONG, SHORT
 
+pytestmark = pytest.mark.usefixtures("either_store")
+
 
 @pytest.mark.parametrize("name", [None, "named"])
 async def test_fifty_parallel_reads_under_a_cap_of_eight(name, web, serve):

@@ -72,7 +72,7 @@ class Reading:
         for outcome, receipt in outcomes:
             if isinstance(outcome, Failure) and outcome.retry_after and receipt.slow_down:
                 key = f"cooling {urls.origin(receipt.slow_down)}"
-                await self._cache.put(books.lasting, Memo.of(outcome, outcome.retry_after), key)
+                await self._cache.put(books.cache_store, Memo.of(outcome, outcome.retry_after), key)
         if isinstance(result, Failure) and result.status is Status.RETRY_LATER:
             result = replace(result, retry_after=result.retry_after or self._settings.retry_after)
         # What a task's own budget, deadline or credentials shaped is no answer for another task.
@@ -91,7 +91,7 @@ class Reading:
             memo = Memo.of(result, self._settings.cache_seconds)
             owner = books.id if private else books.task.tenant
             keys = {self._key("page", owner, request, url) for url in (request.url, result.url)}
-        await self._cache.put(books.lasting, memo, *keys)
+        await self._cache.put(books.cache_store, memo, *keys)
 
     async def _remembered(self, books: Books, request: ReadRequest) -> Page | Failure | None:
         keys = [self._key("failure", books.id, request, request.url)]
@@ -99,7 +99,7 @@ class Reading:
             keys += [
                 self._key("page", o, request, request.url) for o in (books.id, books.task.tenant)
             ]
-        memos = await self._cache.get(books.lasting, *keys)
+        memos = await self._cache.get(books.cache_store, *keys)
         if request.refresh:
             memos = [memo for memo in memos if memo.result.status is Status.RETRY_LATER]
         if not memos:
@@ -114,7 +114,7 @@ class Reading:
         return replace(result, url=urls.without_password(url), age=time.time() - memo.made)
 
     async def vet_cooldown(self, books: Books, url: str) -> None:
-        for memo in await self._cache.get(books.lasting, f"cooling {urls.origin(url)}"):
+        for memo in await self._cache.get(books.cache_store, f"cooling {urls.origin(url)}"):
             assert memo.result.code
             note = "The site asked for a pause, so no request was made."
             raise Refused(memo.result.code, note, memo.expires - time.time())

@@ -9,6 +9,7 @@ from didread.cli.output import print_json
 @click.command()
 @click.argument("answer_file")
 @click.option("--task", "task_name", metavar="NAME", help="Check against this task's ledger.")
+@click.option("--tenant", default="", metavar="NAME", help="The served tenant that owns the task.")
 @click.option("--ledger", "ledger_file", metavar="FILE", help="Check against this JSON Lines file.")
 @click.option("--prompt", metavar="TEXT", help="What the user asked.")
 @click.option("--strict", is_flag=True, help="Treat warnings as errors.")
@@ -18,6 +19,7 @@ from didread.cli.output import print_json
 def check(
     answer_file: str,
     task_name: str | None,
+    tenant: str,
     ledger_file: str | None,
     prompt: str | None,
     strict: bool,
@@ -40,7 +42,7 @@ def check(
         from didread.history import open_history
 
         with open_history(config) as history:
-            stored = history.task(task_name)
+            stored = history.task(task_name, tenant)
         ledger, prompt, attempts = stored.ledger, prompt or stored.prompt, stored.attempts
     else:
         ledger, attempts = Ledger.load(ledger_file or ""), []
