@@ -49,7 +49,9 @@ class Web:
         http = HttpClient(chosen, guard, dialer)
         robots = Robots(http, chosen.user_agent)
         self._services = Services(chosen, guard, http, robots, Parsers(), self.store)
-        self._chain = Chain(providers.readers(self._services), providers.searchers(self._services))
+        self.readers = providers.readers(self._services)
+        self.searchers = providers.searchers(self._services)
+        self._chain = Chain(self.readers, self.searchers)
         self._reading = Reading(self._services, self._chain)
 
     def task(
@@ -72,7 +74,7 @@ class Web:
         wanted = TaskRecord(
             tenant, name or secrets.token_hex(12), prompt, budget or Budget(), now, now
         )
-        pays = any(provider.price for provider in (*self._chain.readers, *self._chain.searchers))
+        pays = any(provider.price for provider in (*self.readers, *self.searchers))
         shared_caps = [("everyone", Budget(usd=self.settings.max_usd_per_day))]
         if tenant_budget:
             shared_caps.append((f"tenant {tenant}", tenant_budget))
@@ -91,7 +93,7 @@ class Web:
             closing.callback(self.store.close)
             closing.callback(self._services.parsers.close)
             closing.push_async_callback(self._services.http.aclose)
-            for provider in (*self._chain.readers, *self._chain.searchers):
+            for provider in (*self.readers, *self.searchers):
                 if aclose := getattr(provider, "aclose", None):
                     closing.push_async_callback(aclose)
 
