@@ -1,0 +1,74 @@
+"""What a conversation has put behind it, kept on disk so that a long one takes no more memory."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+
+from didread import urls
+from didread.ledger import Entry, Grade
+from didread.words import printable
+
+_SCHEMA = """
+CREATE TABLE entries (id INTEGER PRIMARY KEY, grade TEXT, json TEXT);
+CREATE INDEX by_grade ON entries (grade);
+CREATE TABLE pages (page TEXT, digest INTEGER, entry INTEGER, PRIMARY KEY (page, digest));
+CREATE TABLE passed (page TEXT, how TEXT, PRIMARY KEY (page, how)) WITHOUT ROWID;
+"""
+_MOST_MATCHES = 20
+
+Found = dict[int, Entry]  # by their order in the conversation
+
+
+class Archive:
+    def __init__(self) -> None:
+        self._db = sqlite3.connect("")  # a private file, which SQLite deletes
+        self._db.executescript(_SCHEMA)
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            grade = entry.grade if entry.url else f"{entry.grade} search"
+            row = self._db.execute(
+                "INSERT INTO entries VALUES (NULL, ?, ?)", (grade, json.dumps(entry.to_json()))
+            ).lastrowid
+            # The same thing shown again takes the earlier one's place.
+            digest = hash((entry.grade, entry.text))
+            pages = [(_key(url), digest, row) for url in (entry.url, *entry.aliases) if url]
+            self._db.executemany("INSERT OR REPLACE INTO pages VALUES (?, ?, ?)", pages)
+
+    def note(self, links: Iterable[str], how: str) -> None:
+        self._db.executemany(
+            "INSERT OR IGNORE INTO passed VALUES (?, ?)", ((_key(url), how) for url in links)
+        )
+
+    def noted(self, url: str, how: str) -> bool:
+        query = "SELECT 1 FROM passed WHERE page = ? AND how = ?"
+        return self._db.execute(query, (_key(url), how)).fetchone() is not None
+
+    def about(self, url: str) -> Found:
+        return self._select("id IN (SELECT entry FROM pages WHERE page = ?)", [_key(url)])
+
+    def latest(self, count: int) -> Found:
+        return self._select("1", [], count)
+
+    def last_gap(self) -> Found:
+        """The latest search whose hits were not kept."""
+        return self._select("grade = ?", [f"{Grade.UNKNOWN} search"], 1)
+
+    def holding(self, words: Sequence[str]) -> Found:
+        """The latest entries that have all these words in them."""
+        patterns = [f"%{json.dumps(word)[1:-1]}%" for word in words]
+        return self._select(" AND ".join(["json LIKE ?"] * len(words)) or "0", patterns, _MOST_MATCHES)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def _select(self, condition: str, values: Sequence[str], limit: int = -1) -> Found:
+        query = f"SELECT id, json FROM entries WHERE {condition} ORDER BY id DESC LIMIT {limit}"
+        rows = self._db.execute(query, values)
+        return {number: Entry.from_json(json.loads(row)) for number, row in rows}
+
+
+def _key(url: str) -> str:
+    return urls.identity(printable(url))

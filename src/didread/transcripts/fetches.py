@@ -1,0 +1,181 @@
+"""Grading what someone else's fetch tool showed the model."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from didread import content, urls
+from didread.codes import Code
+from didread.ledger import Entry, Grade
+from didread.results import Failure, Page
+from didread.transcripts import failures
+from didread.transcripts.outputs import Output, objects_in
+from didread.transcripts.purposes import Request
+from didread.transcripts.windows import Windows
+
+_TEXT_KEYS = ("markdown", "raw_content", "page_content", "text", "content", "body", "html", "result")
+_URL_KEYS = ("url", "sourceURL", "source", "id")
+_ROOM_FOR_METADATA = 1000
+_ASKS_FOR_A_DIGEST = ("prompt", "question", "query", "goal", "objective", "instructions", "schema")
+_LIMITS = ("max_length", "max_chars", "max_characters", "limit", "max_size")
+_DIGESTS = re.compile(r"\b(?:summar\w+|ask|answer)\b")
+# These load the page, and reply with something other than its text.
+_SHOWS_NO_TEXT = re.compile(r"\b(?:navigate|goto|go to|screenshot|download|click|tab|new page)\b")
+
+_PREAMBLE = re.compile(
+    r"(?:Content type .* raw content:\n)?Contents? (?:of|from) \S+:\s*"  # mcp-server-fetch
+    r"|Title: (?P<title>.*)\n+URL Source: .*\n+(?P<remarks>(?:.+\n+){0,6}?)Markdown Content:\s*"
+)
+_TARGET_STATUS = re.compile(r"Target URL returned error (\d{3})")
+_REDIRECT = re.compile(r"REDIRECT DETECTED:.*?^Redirect URL[^:\n]*: (\S+)", re.DOTALL | re.MULTILINE)
+_NO_MORE = re.compile(r"^<error>No more content available", re.MULTILINE)
+_READ_ON = re.compile(r"<error>Content truncated\b.*?start_index of (\d{1,12}).*\s*$")
+_CUT_SHORT = re.compile(
+    r"[\[(<.…_]\W{0,4}(?:[\w+,]+ ){0,4}truncated\b|\b(?:content|output) (?:\w+ ){0,2}truncated",
+    re.IGNORECASE,
+)
+_HEADING = re.compile(r"#{1,2} (.+)")
+_MARKUP = re.compile(r"\s*<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
+_RAW_FILE = re.compile(r"https://raw\.githubusercontent\.com/([^/]+/[^/]+)/(?:refs/\w+/)?(.+)")
+_THROUGH_A_READER = re.compile(r"https://r\.jina\.ai/(https?://.+)")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fetched:
+    """One page's share of a reply."""
+
+    asked: str
+    text: str = ""
+    url: str = ""  # where the tool says that it ended up
+    title: str = ""
+    code: Code | None = None
+
+
+def entries(request: Request, output: Output, status: int | None, windows: Windows) -> list[Entry]:
+    code = Code.for_http(status) if status and not 200 <= status < 300 else failures.code_in(output)
+    if not code and _NO_MORE.search(output.text[:2500]):
+        return []
+    pages = {url: _stated(url, output.data, len(request.urls) == 1) for url in request.urls}
+    if code and not (len(pages) > 1 and any(pages.values())):
+        return [Entry(grade=Grade.FAILED, url=url, code=code) for url in pages]
+    if len(pages) == 1 and not output.has_media:
+        [(url, page)] = pages.items()
+        # Where the text is the lesser part, the objects are the page: an API's own reply.
+        if not page or 0 < len(page.text) * 2 < len(output.text) - _ROOM_FOR_METADATA:
+            pages[url] = Fetched(asked=url, text=output.text.strip())
+    # Pictures, and a text that runs several pages together, cannot be held against any one page.
+    return [
+        _graded(page, request, windows) if page else Entry(grade=Grade.OPAQUE, url=url)
+        for url, page in pages.items()
+    ]
+
+
+def redirect_in(text: str) -> str | None:
+    """Where a notice of a redirect, which the model must follow itself, tells it to go."""
+    return moved[1] if (moved := _REDIRECT.match(text)) else None
+
+
+def leads_to_the_page(asked: str, target: str) -> bool:
+    """Not so for a redirect to a sign-in or a home page."""
+    return not content.judge_text("A page.", url=target, requested_url=asked).is_error
+
+
+def judged(page: Fetched, grade: Grade) -> Entry:
+    """The entry for a page's text, unless the wall check finds that it is not the page."""
+    url = page.url or page.asked
+    if not page.code and isinstance(result := _wall_check(page, url, grade), Page):
+        aliases = dict.fromkeys((page.asked, *_other_spellings(page.asked)))
+        # A quotation may run across tags, so the words alone go in beside the markup.
+        words = f"\n\n{result.whole_text or result.text}" if _MARKUP.match(page.text) else ""
+        return Entry(
+            grade=grade,
+            url=url,
+            title=result.title,
+            text=page.text + words,
+            aliases=tuple(alias for alias in aliases if alias != url),
+        )
+    return Entry(grade=Grade.FAILED, url=page.asked, code=page.code or result.code or "")
+
+
+def _wall_check(page: Fetched, url: str, grade: Grade) -> Page | Failure:
+    if _MARKUP.match(page.text):
+        headers = {"content-type": "text/html"}
+        return content.parse(page.text, url=url, requested_url=page.asked, headers=headers)
+    heading = _HEADING.match(page.text) if grade is not Grade.DIGEST else None
+    title = page.title or (heading[1] if heading else "")
+    return content.judge_text(page.text, url=url, requested_url=page.asked, title=title)
+
+
+def _stated(asked: str, data: object, alone: bool) -> Fetched | None:
+    """What a reply made of objects says of this page."""
+    found = None
+    for number, outer in enumerate(objects_in(data)):
+        metadata = outer.get("metadata")
+        fields = (metadata if isinstance(metadata, dict) else {}) | outer
+        names_it = urls.identity(asked) in map(urls.identity, _strings(fields, _URL_KEYS))
+        texts = _strings(fields, _TEXT_KEYS)
+        # With one page asked for, the outermost objects need not name it.
+        if not (names_it or (alone and number < 2 and any(texts))):
+            continue
+        if code := failures.stated_code(fields):
+            return Fetched(asked=asked, code=code)
+        if texts and not found:
+            found = Fetched(
+                asked=asked,
+                text=max(texts, key=len).strip(),
+                url="".join(_strings(fields, ("final_url", "finalUrl"))[:1]),
+                title="".join(_strings(fields, ("title",))),
+            )
+    return found
+
+
+def _strings(fields: dict[str, object], keys: tuple[str, ...]) -> list[str]:
+    return [value for key in keys if isinstance(value := fields.get(key), str)]
+
+
+def _graded(page: Fetched, request: Request, windows: Windows) -> Entry:
+    if preamble := _PREAMBLE.match(page.text):
+        status = _TARGET_STATUS.search(preamble["remarks"] or "")
+        page = replace(
+            page,
+            text=page.text[preamble.end() :],
+            title=preamble["title"] or page.title,
+            code=page.code or (Code.for_http(int(status[1])) if status else None),
+        )
+    if not page.code and failures.is_notice(page.text):
+        page = replace(page, code=failures.code_for(page.text))
+    if not page.code and _SHOWS_NO_TEXT.search(request.name):
+        return Entry(grade=Grade.OPAQUE, url=page.asked)
+    asks = any(request.arguments.get(key) for key in _ASKS_FOR_A_DIGEST)
+    if asks or request.tool == "WebFetch" or _DIGESTS.search(request.name):
+        return judged(page, Grade.DIGEST)
+    entry = judged(page, Grade.PARTIAL)
+    if entry.grade is Grade.FAILED:
+        return entry
+    seen = windows.reach(page.asked, *_span(page.text, request)) == math.inf
+    return replace(entry, grade=Grade.FULL) if seen else replace(entry, code=Code.TRUNCATED)
+
+
+def _span(text: str, request: Request) -> tuple[int, float]:
+    """Where this window lies in the page. One that runs to the page's end has no end."""
+    start = _number(request, "start_index", "offset", "start") or 0
+    if read_on := _READ_ON.search(text[-300:]):
+        return start, int(read_on[1])
+    filled = len(text) >= (_number(request, *_LIMITS) or math.inf) * 0.98 >= 100
+    return start, start + len(text) if filled or _CUT_SHORT.search(text[-300:]) else math.inf
+
+
+def _number(request: Request, *keys: str) -> int | None:
+    given = (str(request.arguments.get(key)) for key in keys)
+    return next((int(value) for value in given if re.fullmatch("[0-9]{1,12}", value)), None)
+
+
+def _other_spellings(url: str) -> Iterator[str]:
+    """Agents fetch a plain copy of a page, and cite the page."""
+    if raw := _RAW_FILE.fullmatch(url):
+        yield f"https://github.com/{raw[1]}/blob/{raw[2]}"
+    if inner := _THROUGH_A_READER.fullmatch(url):
+        yield inner[1]

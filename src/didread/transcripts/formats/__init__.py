@@ -1,0 +1,48 @@
+"""One reader for each format. Records are told apart by their shape, never by a file's name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from didread.errors import UsageError
+from didread.transcripts import records
+from didread.transcripts.formats import claude_code, codex, exchanges, streams
+from didread.transcripts.steps import GAP, Restart, Step
+
+_PATIENCE = 2000  # records that may go by before the first that we know
+_UNKNOWN = (
+    "unknown format (those known are Claude Code, Codex, Anthropic Messages,"
+    " OpenAI Responses and Chat, and LangChain messages)"
+)
+
+
+def steps_in(path: Path) -> Iterator[Step]:
+    readers = (claude_code.Session(path).read, codex.read, exchanges.message)
+    known = damaged = False
+    last: list[Step] = []  # the conversation that the latest record held, if it held a whole one
+    for number, record in enumerate(streams.assembled(_records(path))):
+        if record is records.DAMAGED:
+            damaged = True
+        elif (steps := exchanges.first_reading(record, readers)) is not None:
+            yield from (*last, *[GAP] * damaged, *steps)
+            known, damaged, last = True, False, []
+        elif whole := exchanges.conversation(record):
+            # A log of requests repeats the conversation so far in each, so the longest will do.
+            if last and not exchanges.continues(whole, last):
+                yield from (*last, Restart())
+            known, last = True, whole
+        if not known and number > _PATIENCE:
+            break
+    if not known:
+        raise UsageError(_UNKNOWN)
+    yield from last
+
+
+def _records(path: Path) -> Iterator[object]:
+    """A list of messages is a conversation. Any other list is so many records."""
+    for record in records.in_file(path):
+        if isinstance(record, list) and not any(map(exchanges.message, record[:3])):
+            yield from record
+        else:
+            yield record

@@ -1,0 +1,70 @@
+"""Anthropic Messages, with client and server tools. A plain message of any API fits here too."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from didread.transcripts.formats import responses
+from didread.transcripts.outputs import text_of
+from didread.transcripts.steps import Aside, Call, Prompt, Reply, Said, Step, words
+
+_CALLS = ("tool_use", "server_tool_use", "mcp_tool_use")
+
+
+def read(record: object) -> list[Step] | None:
+    match record:
+        case {"role": "assistant", "content": content}:
+            return list(said(content))
+        case {"role": "user", "content": content}:
+            return heard(content)
+        case {"role": "system" | "developer", "content": content}:
+            return [Aside(text_of(content))]
+    return None
+
+
+def said(content: object) -> Iterator[Step]:
+    for block in content if isinstance(content, list) else [content or ""]:
+        match block:
+            case str():
+                yield words(block)
+            case {"type": "text" | "output_text", "text": str()}:
+                yield Said([block])
+            case {"type": kind, "id": str(id), "name": str(name)} if kind in _CALLS:
+                yield Call(id, name, block.get("input"))
+            case {"tool_use_id": str(id)}:
+                yield _reply(id, block)
+            case _:
+                yield from responses.read(block) or ()
+
+
+def heard(content: object) -> list[Step]:
+    replies: list[Step] = []
+    attached: list[Step] = []
+    for block in content if isinstance(content, list) else ():
+        match block:
+            case {"tool_use_id": str(id)}:
+                replies.append(_reply(id, block))
+            case {"source": {"url": str(url)}} | {"type": "search_result", "source": str(url)}:
+                attached.append(Aside(url))
+    text = text_of(content)
+    if not replies:
+        return [Prompt(text), *attached]
+    # Words that come along with tool results go on with the turn, and do not open one.
+    return [*replies, Aside(text), *attached] if text else [*replies, *attached]
+
+
+def _reply(id: str, block: dict[str, Any]) -> Reply:
+    content = block.get("content")
+    match content:
+        case {"error_code": code}:
+            return Reply(id, str(code), is_error=True)
+        case {"url": url, "content": {"source": {"type": "text", "data": text}} as document}:
+            return Reply(id, {"final_url": url, "title": document.get("title"), "text": text})
+        case {"type": "web_fetch_result", "content": document}:
+            return Reply(id, [document])
+        case [{"type": "web_search_result"}, *_]:
+            # The text of a hit is encrypted.
+            hits = [hit for hit in content if isinstance(hit, dict)]
+            return Reply(id, [{"url": hit.get("url"), "title": hit.get("title")} for hit in hits])
+    return Reply(id, content, is_error=block.get("is_error") is True)

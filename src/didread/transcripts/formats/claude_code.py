@@ -1,0 +1,106 @@
+"""Claude Code's session files and its `stream-json` output, with sub-agents' calls."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from didread.errors import UsageError
+from didread.transcripts import records
+from didread.transcripts.formats import anthropic
+from didread.transcripts.outputs import text_of, unwrap
+from didread.transcripts.steps import Aside, Call, Prompt, Reply, Said, Step
+
+_BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation", "last-prompt")
+_FINISHED_TASK = re.compile(r"<task-id>([\w-]+)</task-id>")
+_SENT_BACK = "Stop hook feedback"
+_NOT_THE_USER = ("<task-notification>", "<bash-stdout>", "<local-command-stdout>")
+
+
+class Session:
+    def __init__(self, path: Path) -> None:
+        self._folders = (path.with_suffix("") / "subagents", path.parent)
+        self._agents_read: set[str] = set()
+        self._is_sub_agents: bool | None = None  # a sub-agent's own file has no main thread
+
+    def read(self, record: object) -> list[Step] | None:
+        match record:
+            case {"type": "user" | "assistant", "message": dict()} if isinstance(record, dict):
+                aside = bool(record.get("isSidechain") or record.get("parent_tool_use_id"))
+                if self._is_sub_agents is None:
+                    self._is_sub_agents = aside
+                if aside and not self._is_sub_agents:
+                    return list(_delegated(_steps(record)))
+                return self._with_sub_agents(record)
+            case {"type": "progress", "data": {"message": {"message": dict()} as inner} as data}:
+                self._agents_read.add(str(data.get("agentId")))
+                return list(_delegated(_steps(dict(inner))))
+            case {"type": "attachment", "attachment": attachment}:
+                return _attached(attachment)
+            case {"type": str(), "sessionId": _} | {"type": str(), "session_id": _, "uuid": _}:
+                return []
+            case {"type": kind} if kind in _BOOKKEEPING:
+                return []
+        return None
+
+    def _with_sub_agents(self, record: dict[str, Any]) -> list[Step]:
+        """Their calls count from when they report, which for one in the background is later."""
+        steps = _steps(record)
+        match record.get("toolUseResult"):
+            case {"agentId": str(agent)} as result if result.get("status") != "async_launched":
+                return [*self._agent(agent), *steps]
+        asides = "".join(step.text for step in steps if isinstance(step, Aside))
+        return [*steps, *(s for agent in _FINISHED_TASK.findall(asides) for s in self._agent(agent))]
+
+    def _agent(self, agent: str) -> Iterator[Step]:
+        if agent in self._agents_read or not re.fullmatch(r"[\w-]{1,100}", agent):
+            return
+        self._agents_read.add(agent)
+        for path in (folder / f"agent-{agent}.jsonl" for folder in self._folders):
+            try:
+                for record in records.in_file(path):
+                    if isinstance(record, dict) and isinstance(record.get("message"), dict):
+                        yield from _delegated(self._with_sub_agents(record))
+            except UsageError:
+                continue  # the links in its report then count as having passed through a tool
+
+
+def _steps(record: dict[str, Any]) -> list[Step]:
+    message = record["message"]
+    if record.get("type") == "assistant":
+        if message.get("model") == "<synthetic>":
+            return []
+        steps = list(anthropic.said(message.get("content")))
+        goes_on = message.get("stop_reason") == "tool_use"
+        return [step for step in steps if not (goes_on and isinstance(step, Said))]
+    text = text_of(message.get("content")).lstrip()
+    if text.startswith(_NOT_THE_USER):
+        return [Prompt(""), Aside(text)]
+    if text.startswith(_SENT_BACK):
+        return [Aside("")]  # the links in our own complaint are no evidence of a read
+    if record.get("isMeta") or record.get("isCompactSummary"):
+        return [Aside(text)]
+    steps = anthropic.heard(message.get("content"))
+    match record.get("toolUseResult") or record.get("tool_use_result"), steps:
+        case {"code": int(status), "url": _}, [Reply() as reply]:
+            return [replace(reply, status=status)]
+    return steps
+
+
+def _attached(attachment: object) -> list[Step]:
+    """Files and memories that the host put before the model. Hooks' output may be our own."""
+    match attachment:
+        case {"type": str(kind)} if not kind.startswith("hook"):
+            return [Aside(text)] if "://" in (text := unwrap(attachment).text) else []
+    return []
+
+
+def _delegated(steps: Iterable[Step]) -> Iterator[Step]:
+    for step in steps:
+        if isinstance(step, Call):
+            yield replace(step, delegated=True)
+        elif not isinstance(step, Prompt | Said | Aside):
+            yield step

@@ -1,0 +1,43 @@
+"""The items of OpenAI's Responses API, which the Agents SDK and Codex keep too."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from didread.codes import Code
+from didread.ledger import Entry, Grade
+from didread.transcripts.steps import Call, Reply, Shown, Step
+
+
+def read(item: object) -> list[Step] | None:
+    match item:
+        case {"type": "web_search_call"} if isinstance(item, dict):
+            return [Call("", "", {}), Shown(_entries(item))]
+        case {"type": "function_call" | "custom_tool_call", "call_id": str(id), "name": str(name)}:
+            return [Call(id, name, item.get("arguments") or item.get("input"))]
+        case {"type": "local_shell_call" | "shell_call", "call_id": str(id), "action": action}:
+            return [Call(id, "shell", action)]
+        case {"type": str(kind), "call_id": str(id)} if kind.endswith("_call_output"):
+            return [Reply(id, item.get("output"))]
+        case {"type": "mcp_call", "id": str(id), "name": str(name)}:
+            error = item.get("error")
+            reply = Reply(id, error or item.get("output"), is_error=bool(error))
+            return [Call(id, name, item.get("arguments")), reply]
+    return None
+
+
+def _entries(call: dict[str, Any]) -> list[Entry]:
+    """No page's text is kept, and a search's hits only if the request asked for them."""
+    action = call["action"] if isinstance(call.get("action"), dict) else {}
+    url = action["url"] if isinstance(action.get("url"), str) else ""
+    query = "" if url else str(action.get("query") or action.get("type") or "web search")
+    if call.get("status") == "failed":
+        return [Entry(grade=Grade.FAILED, url=url, query=query, code=Code.PROVIDER_ERROR)]
+    listed = [found for found in (action.get("sources"), call.get("results")) if found]
+    hits = [
+        Entry(grade=Grade.SNIPPET, url=hit["url"], query=query, title=str(hit.get("title") or ""))
+        for found in listed
+        for hit in (found if isinstance(found, list) else ())
+        if isinstance(hit, dict) and isinstance(hit.get("url"), str) and hit["url"]
+    ]
+    return hits if hits and not url else [Entry(grade=Grade.UNKNOWN, url=url, query=query)]

@@ -1,0 +1,41 @@
+"""URLs that pass through tools which are not for the web. We cannot see what was read of them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from didread import urls
+
+_LINK = re.compile(r"https?://(?:[^\s<>\"'`\\|()\[\]{}。，、；（）]|\([^\s<>()]*\))++")
+_DOWNLOADS = re.compile(
+    r"(?<![\w./-])(?:curl|wget|xh|httpie|lynx|w3m|Invoke-(?:WebRequest|RestMethod)|urlopen"
+    r"|(?:requests|httpx)\.get)\b([^;|]*)"
+)
+_BARE_ADDRESS = re.compile(r"(?<=[\s'\"])(?:[a-z0-9-]+\.)+[a-z]{2,}/[^\s'\"]*")
+_REPOSITORY = re.compile(
+    r"(?:\bgh\b[^;|&]{0,200}?(?:\brepos/|(?:-R|--repo)[ =]|\brepo (?:view|clone) )"
+    r"|api\.github\.com/repos/|\bgit clone\b[^;|&]{0,80}?github\.com[/:])"
+    r"['\"]?([\w.-]+/[\w.-]+)"
+)
+
+
+def links_in(text: str) -> list[str]:
+    found = (urls.without_sentence_punctuation(url.rstrip("*")) for url in _LINK.findall(text))
+    return list(dict.fromkeys(found))
+
+
+def downloads(command: str) -> Iterator[str]:
+    """The pages that a command fetches."""
+    for arguments in _DOWNLOADS.findall(command):
+        yield from links_in(arguments) or [f"https://{a}" for a in _BARE_ADDRESS.findall(arguments)]
+
+
+def repositories(command: str) -> Iterator[str]:
+    """The GitHub repositories that a command looks into. Any page of theirs may have been read."""
+    for name in _REPOSITORY.findall(command):
+        yield f"github.com/{name.lower().removesuffix('.git')}"
+
+
+def repository_of(url: str) -> str:
+    return "/".join(urls.identity(url).lower().split("/")[:3])

@@ -1,0 +1,79 @@
+"""A file as a stream of JSON values: JSON Lines, server-sent events, or whole documents."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TextIO
+
+from didread.errors import UsageError
+
+LARGEST_RECORD = 256_000_000  # characters
+
+DAMAGED = object()  # stands for a line that is not JSON, unless it is the last
+
+_EVENT_FRAMING = re.compile(r"\s*$|(?:event|id|retry)?:|data: ?\[DONE\]")
+_SPACE = re.compile(r"\s*")
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def in_file(path: Path) -> Iterator[object]:
+    """Lines are read one at a time. A document that spans lines is held whole."""
+    try:
+        # A last line may be cut inside a character.
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            lines = _lines(file)
+            first = next((line for line in lines if line.strip()), "")
+            if "\0" in first[:100]:
+                raise UsageError("it is not UTF-8 text")
+            if first.lstrip().startswith(("{", "[")) and _parsed(first) is DAMAGED:
+                yield from _documents(_within_limit(first + file.read(LARGEST_RECORD)))
+            else:
+                yield from in_lines(line for part in ([first], lines) for line in part)
+    except OSError as error:
+        raise UsageError(f"it cannot be read ({error.strerror})") from None
+
+
+def in_lines(lines: Iterable[str]) -> Iterator[object]:
+    record = None
+    for line in lines:
+        if _EVENT_FRAMING.match(line):
+            continue
+        if record is DAMAGED:
+            yield DAMAGED
+        if (record := _parsed(line.removeprefix("data:"))) is not DAMAGED:
+            yield record
+
+
+def _lines(file: TextIO) -> Iterator[str]:
+    return map(_within_limit, iter(partial(file.readline, LARGEST_RECORD + 1), ""))
+
+
+def _within_limit(text: str) -> str:
+    if len(text) > LARGEST_RECORD:
+        raise UsageError(f"it holds a JSON value of over {LARGEST_RECORD:,} characters")
+    return text
+
+
+def _parsed(line: str) -> object:
+    try:
+        return _DECODER.decode(line.lstrip("\ufeff"))  # files joined end to end keep their marks
+    except (ValueError, RecursionError):
+        return DAMAGED
+
+
+def _documents(text: str) -> Iterator[object]:
+    at = 0
+    with contextlib.suppress(ValueError, RecursionError):
+        while space := _SPACE.match(text, at):
+            document, at = _DECODER.raw_decode(text, space.end())
+            yield document
+    if not at:
+        first, _, rest = text.partition("\n")
+        if not rest.startswith("{") or _parsed(rest.partition("\n")[0]) is DAMAGED:
+            raise UsageError("it is not valid JSON: it may have been cut short")
+        yield from in_lines([first, *rest.split("\n")])
