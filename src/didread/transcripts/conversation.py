@@ -100,7 +100,6 @@ class _Conversation:
             case Reply():
                 self._take(step)
             case Shown(entries):
-                turn.calls.pop(step.id, None)
                 turn.superseded = True
                 self._record(entries)
         turn.begun = turn.begun or isinstance(step, Said | Call | Reply) or bool(turn.said)

@@ -51,7 +51,6 @@ class Shown:
     """The outcome of a tool that the model's provider ran, whose grade the format settles."""
 
     entries: list[Entry]
-    id: str = ""  # of the call that this answers
 
 
 @dataclass(frozen=True, slots=True)

@@ -73,21 +73,36 @@ def _steps(record: dict[str, Any]) -> list[Step]:
     if record.get("type") == "assistant":
         if message.get("model") == "<synthetic>":
             return []
-        steps = list(anthropic.said(message.get("content")))
-        goes_on = message.get("stop_reason") == "tool_use"
-        return [step for step in steps if not (goes_on and isinstance(step, Said))]
+        return list(anthropic.said(message.get("content")))
     text = text_of(message.get("content")).lstrip()
     if text.startswith(_NOT_THE_USER):
-        return [Prompt(""), Aside(text)]
+        return prompt(text)
     if text.startswith(_SENT_BACK):
         return [Aside("")]  # the links in our own complaint are no evidence of a read
     if record.get("isMeta") or record.get("isCompactSummary"):
         return [Aside(text)]
     steps = anthropic.heard(message.get("content"))
     match record.get("toolUseResult") or record.get("tool_use_result"), steps:
-        case {"code": int(status), "url": _}, [Reply() as reply]:
-            return [replace(reply, status=status)]
+        case dict(response), [Reply() as shown]:
+            return [replace(shown, status=reply(shown.id, response).status)]
     return steps
+
+
+def prompt(text: str, from_the_host: bool = False) -> list[Step]:
+    """The host opens turns too, and what it names in them the user has not asked for."""
+    if from_the_host or text.lstrip().startswith(_NOT_THE_USER):
+        return [Prompt(""), Aside(text)]
+    return [Prompt(text)]
+
+
+def reply(id: str, response: object) -> Reply:
+    """From the object that one of the host's tools returns, which is what a hook gets."""
+    match response:
+        case {"code": int(status), "url": _} | {"code": int(status), "result": _}:
+            return Reply(id, response.get("result", ""), status=status)
+        case {"stdout": str(text)}:
+            return Reply(id, text)
+    return Reply(id, response)
 
 
 def _attached(attachment: object) -> list[Step]:

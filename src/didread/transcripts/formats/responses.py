@@ -12,7 +12,7 @@ from didread.transcripts.steps import Call, Reply, Shown, Step
 def read(item: object) -> list[Step] | None:
     match item:
         case {"type": "web_search_call"} if isinstance(item, dict):
-            return [Call("", "", {}), Shown(_entries(item))]
+            return [Shown(_entries(item))]
         case {"type": "function_call" | "custom_tool_call", "call_id": str(id), "name": str(name)}:
             return [Call(id, name, item.get("arguments") or item.get("input"))]
         case {"type": "local_shell_call" | "shell_call", "call_id": str(id), "action": action}:

@@ -1,0 +1,15 @@
+from __future__ import annotations
+
+import click
+
+from didread.cli import install
+
+
+@click.command()
+@install.host
+@install.dry_run
+def uninstall(host: str, dry_run: bool) -> None:
+    """Take the hook and the MCP server out of a coding agent's settings."""
+    from didread.integrations.installing import to_uninstall
+
+    install.carry_out(to_uninstall(), dry_run, f"didread is not installed in {host}.")
