@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from didread.integrations.installing import Change
 
 host = click.argument("host", type=click.Choice(list(HOSTS)))
-dry_run = click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+dry_run = click.option(
+    "--dry-run", is_flag=True, help="Show what would change, and change nothing."
+)
 
 
 @click.command()

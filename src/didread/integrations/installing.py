@@ -109,7 +109,9 @@ def _our_hooks(table: Table) -> Iterator[tuple[str, Table, Table]]:
     """Each with its event and its group."""
     for event, groups in _expect(table.get("hooks", {}), dict, "hooks").items():
         for group in _expect(groups, list, f"hooks.{event}"):
-            for hook in _expect(_expect(group, dict, "a group of hooks").get("hooks", []), list, "hooks"):
+            for hook in _expect(
+                _expect(group, dict, "a group of hooks").get("hooks", []), list, "hooks"
+            ):
                 if isinstance(hook, dict) and _OUR_HOOK.search(str(hook.get("command"))):
                     yield event, group, hook
 
@@ -121,7 +123,9 @@ def _add_hooks(table: Table, max_calls: int | None) -> None:
     cap = "" if max_calls is None else f" --max-calls {max_calls}"
     for _, _, hook in present:
         flags = ours["flags"] if (ours := _OUR_HOOK.search(hook["command"])) else ""
-        hook["command"] = command + cap + (re.sub(r" --max-calls[ =]\d+", "", flags) if cap else flags)
+        hook["command"] = (
+            command + cap + (re.sub(r" --max-calls[ =]\d+", "", flags) if cap else flags)
+        )
     for event, matcher in EVENTS.items():
         if all(event != installed for installed, _, _ in present):
             hook = {"type": "command", "command": command + cap, "timeout": _HOOK_SECONDS}

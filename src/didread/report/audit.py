@@ -66,8 +66,15 @@ class AuditView:
             return
         title = f"{file}, turn {audited.turn}"
         if self._html_file:
-
-            self._reports.append(Report(answer=audited.answer, verdict=verdict, ledger=audited.ledger, prompt=audited.prompt, title=title))
+            self._reports.append(
+                Report(
+                    answer=audited.answer,
+                    verdict=verdict,
+                    ledger=audited.ledger,
+                    prompt=audited.prompt,
+                    title=title,
+                )
+            )
         if not self._quiet and (self._show_passed or not verdict.ok):
             from didread.report.terminal import print_verdict
 

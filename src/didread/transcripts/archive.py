@@ -59,7 +59,9 @@ class Archive:
     def holding(self, words: Sequence[str]) -> Found:
         """The latest entries that have all these words in them."""
         patterns = [f"%{json.dumps(word)[1:-1]}%" for word in words]
-        return self._select(" AND ".join(["json LIKE ?"] * len(words)) or "0", patterns, _MOST_MATCHES)
+        return self._select(
+            " AND ".join(["json LIKE ?"] * len(words)) or "0", patterns, _MOST_MATCHES
+        )
 
     def close(self) -> None:
         self._db.close()

@@ -39,7 +39,12 @@ class Audited:
 
     def to_json(self) -> dict[str, Any]:
         ledger = [entry.to_json() for entry in self.ledger]
-        return {"turn": self.turn, **self.verdict.to_json(), "answer": self.answer, "ledger": ledger}
+        return {
+            "turn": self.turn,
+            **self.verdict.to_json(),
+            "answer": self.answer,
+            "ledger": ledger,
+        }
 
 
 @dataclass
@@ -113,6 +118,8 @@ class _Conversation:
         output = replace(output, is_error=output.is_error or reply.is_error)
         if request and (found := self.grader.entries(request, output, reply.status)) is not None:
             self._record(found)
+            if any(entry.grade is Grade.OPAQUE for entry in found):
+                self.archive.note(passing.links_in(output.text), _IN_A_TOOL)
             return
         self.archive.note(passing.links_in(output.text), _IN_A_TOOL)
         if request and not request.tool.endswith("check_answer"):

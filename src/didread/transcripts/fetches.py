@@ -16,7 +16,16 @@ from didread.transcripts.outputs import Output, objects_in
 from didread.transcripts.purposes import Request
 from didread.transcripts.windows import Windows
 
-_TEXT_KEYS = ("markdown", "raw_content", "page_content", "text", "content", "body", "html", "result")
+_TEXT_KEYS = (
+    "markdown",
+    "raw_content",
+    "page_content",
+    "text",
+    "content",
+    "body",
+    "html",
+    "result",
+)
 _URL_KEYS = ("url", "sourceURL", "source", "id")
 _ROOM_FOR_METADATA = 1000
 _ASKS_FOR_A_DIGEST = ("prompt", "question", "query", "goal", "objective", "instructions", "schema")
@@ -30,7 +39,9 @@ _PREAMBLE = re.compile(
     r"|Title: (?P<title>.*)\n+URL Source: .*\n+(?P<remarks>(?:.+\n+){0,6}?)Markdown Content:\s*"
 )
 _TARGET_STATUS = re.compile(r"Target URL returned error (\d{3})")
-_REDIRECT = re.compile(r"REDIRECT DETECTED:.*?^Redirect URL[^:\n]*: (\S+)", re.DOTALL | re.MULTILINE)
+_REDIRECT = re.compile(
+    r"REDIRECT DETECTED:.*?^Redirect URL[^:\n]*: (\S+)", re.DOTALL | re.MULTILINE
+)
 _NO_MORE = re.compile(r"^<error>No more content available", re.MULTILINE)
 _READ_ON = re.compile(r"<error>Content truncated\b.*?start_index of (\d{1,12}).*\s*$")
 _CUT_SHORT = re.compile(
@@ -61,12 +72,12 @@ def entries(request: Request, output: Output, status: int | None, windows: Windo
     pages = {url: _stated(url, output.data, len(request.urls) == 1) for url in request.urls}
     if code and not (len(pages) > 1 and any(pages.values())):
         return [Entry(grade=Grade.FAILED, url=url, code=code) for url in pages]
-    if len(pages) == 1 and not output.has_media:
+    if len(pages) == 1 and not (output.has_media or output.is_cut):
         [(url, page)] = pages.items()
         # Where the text is the lesser part, the objects are the page: an API's own reply.
         if not page or 0 < len(page.text) * 2 < len(output.text) - _ROOM_FOR_METADATA:
             pages[url] = Fetched(asked=url, text=output.text.strip())
-    # Pictures, and a text that runs several pages together, cannot be held against any one page.
+    # Pictures, a cut record, or several pages run together: no quotation can be held against them.
     return [
         _graded(page, request, windows) if page else Entry(grade=Grade.OPAQUE, url=url)
         for url, page in pages.items()

@@ -95,7 +95,9 @@ def _page(found: re.Match[str], text: str | None) -> Page:
     remarks = found["remarks"] or ""
     stated = [code for name in re.findall(rf"\b({_CODE}): ", remarks) if (code := _code(name))]
     # What the page itself lacks outlasts any number of views, so it comes first.
-    codes = sorted((c for c in stated if c.meaning.sentence in remarks), key=_OUR_VIEWS.__contains__)
+    codes = sorted(
+        (c for c in stated if c.meaning.sentence in remarks), key=_OUR_VIEWS.__contains__
+    )
     return Page(
         url=found["url"],
         title=_unquoted(found["title"] or '""'),

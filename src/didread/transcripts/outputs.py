@@ -7,12 +7,15 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 _DEEPEST = 24
 # What Python prints for an MCP result or a list of its blocks.
 _PRINTED_RESULT = re.compile(r"(?:\w+\()?(?:_?meta=.{0,500}? )?(?:content=)?\[TextContent\(")
 _PRINTED_TEXT = re.compile(r"""\btext=('(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")""")
 _PRINTED_FLAG = re.compile(r"\bis_?error=True\b[^'\"]*$", re.IGNORECASE)
+_OPENS_AN_OBJECT = re.compile(r"""\s*(?:\[\s*)?\{\s*["']\w+["']:""")
+_ESCAPES = re.compile(r"\\++[nrt]?")
 _MEDIA = ("image", "image_url", "input_image", "input_file", "document", "resource", "audio")
 
 
@@ -22,18 +25,23 @@ class Output:
     data: object = None  # the lists and objects that it holds, if it is made of them
     is_error: bool = False
     has_media: bool = False
+    is_cut: bool = False  # its envelope breaks off, so the model may have seen more than we hold
 
 
-def unwrap(value: object, depth: int = 0) -> Output:
+def unwrap(value: Any, depth: int = 0) -> Output:
     match value:
         case _ if value is None or depth > _DEEPEST:
             return Output()
         case str() if _PRINTED_RESULT.match(value):
             texts = [_literal(text) for text in _PRINTED_TEXT.findall(value)]
+            if len(texts) < value.count("TextContent(type='"):
+                return _cut(value)
             return _joined(texts, depth, _PRINTED_FLAG.search(value[-200:]) is not None)
         case str():
-            data = decoded(value)
-            return unwrap(data, depth + 1) if data is not value else Output(value)
+            if (data := decoded(value)) is not value:
+                return unwrap(data, depth + 1)
+            is_open = _OPENS_AN_OBJECT.match(value) and not value.rstrip().endswith(("}", "]"))
+            return _cut(value) if is_open else Output(value)
         case {"type": "text" | "input_text" | "output_text", "text": str(text)}:
             return unwrap(text, depth + 1)
         case {"source": {"type": "text", "data": str(text)}} | {"resource": {"text": str(text)}}:
@@ -85,6 +93,10 @@ def _leaves(data: object) -> Iterator[str]:
     return (str(v) for v in _walk(data) if v is not None and not isinstance(v, dict | list))
 
 
+def _cut(text: str) -> Output:
+    return Output(_ESCAPES.sub(" ", text), is_cut=True)
+
+
 def _literal(source: str) -> object:
     try:
         return ast.literal_eval(source.strip())
@@ -105,4 +117,5 @@ def _joined(blocks: list[object], depth: int, is_error: bool = False) -> Output:
         data=data[0] if len(data) == 1 else data or None,
         is_error=is_error or any(part.is_error for part in parts),
         has_media=any(part.has_media for part in parts),
+        is_cut=any(part.is_cut for part in parts),
     )

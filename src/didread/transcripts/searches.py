@@ -15,6 +15,7 @@ from didread.transcripts.purposes import Purpose, Request
 _URL_KEYS = ("url", "link", "href", "source")
 _DESCRIPTIONS = ("title", "snippet", "content", "description", "body", "text")
 _LIST_OF_LINKS = re.compile(r"^Links: (\[.*\])$", re.MULTILINE)  # Claude Code
+_SEARCH_ERROR = re.compile(r"^Web search error: .*", re.MULTILINE)  # likewise, with no flag
 _LABELLED_LINK = re.compile(r"\b(?:url|link|source)\W{1,5}https?://", re.IGNORECASE)
 _NOTHING_FOUND = re.compile(r"\W*(?:error: )?no (?:\w+ ){0,4}results?\b", re.IGNORECASE)
 
@@ -24,6 +25,8 @@ def entries(request: Request, output: Output) -> list[Entry] | None:
     query, certain = request.query, request.purpose is Purpose.SEARCH
     listed = [decoded(links) for links in _LIST_OF_LINKS.findall(output.text)]
     hits = list(_hits([output.data, listed], query))
+    if not hits and (error := _SEARCH_ERROR.search(output.text)):
+        return [Entry(grade=Grade.FAILED, query=query, code=failures.code_for(error[0]))]
     if not hits and (code := failures.code_in(output)) and not _NOTHING_FOUND.match(output.text):
         searches = certain or request.name in ("search", "search tool")
         return [Entry(grade=Grade.FAILED, query=query, code=code)] if searches else None
@@ -31,6 +34,8 @@ def entries(request: Request, output: Output) -> list[Entry] | None:
         hits = [Entry(grade=Grade.SNIPPET, url=url, query=query) for url in links_in(output.text)]
     if not (hits or certain):
         return None
+    if output.is_cut:
+        return [*hits, Entry(grade=Grade.UNKNOWN, query=query)]
     # What stands beside the hits, such as a summary, was shown too.
     rest = "" if hits and all(hit.text for hit in hits) else _LIST_OF_LINKS.sub("", output.text)
     summary = output.data.get("answer") if isinstance(output.data, dict) else None

@@ -31,7 +31,9 @@ _REACHES_OUT = r"https?://|\b(?:curl|wget|gh|git clone)\b"
 _OUR_COMMAND = r"\bdidread (?:read|search)\b"
 
 
-def respond(event: Event, *, max_calls: int | None = None, rounds: int | None = None) -> Event | None:
+def respond(
+    event: Event, *, max_calls: int | None = None, rounds: int | None = None
+) -> Event | None:
     name = event.get("hook_event_name")
     if name not in EVENTS:
         return None
@@ -64,7 +66,7 @@ def _cap(session: Journal, event: Event, cap: int | None) -> Event | None:
 
 
 def _record(session: Journal, event: Event) -> None:
-    """Keep all of what may be web use. Of other tools keep only links: they see the user's files."""
+    """Keep what may be web use. Other tools see the user's files: keep only links."""
     kept = {key: event[key] for key in _KEPT if key in event}
     tool, given = str(event.get("tool_name")), event.get("tool_input")
     command = str(given.get("command", "")) if isinstance(given, dict) else ""
@@ -86,7 +88,9 @@ def _record(session: Journal, event: Event) -> None:
 def _stop(session: Journal, event: Event, rounds: int | None) -> Event | None:
     from didread.integrations.hooks.judging import judge
 
-    outcome = judge(session, event.get("last_assistant_message"), event.get("transcript_path"), rounds)
+    outcome = judge(
+        session, event.get("last_assistant_message"), event.get("transcript_path"), rounds
+    )
     if outcome.for_model:
         session.add(journal.SENT_BACK, {})
         return {"decision": "block", "reason": outcome.for_model[:_LONGEST_MESSAGE]}

@@ -3,6 +3,9 @@
 Nothing is shared between writers, so concurrent hooks need no lock and cannot lose an event.
 """
 
+# pathlib takes longer to import than the rest of an event takes to run.
+# ruff: noqa: PTH103, PTH105, PTH111, PTH112, PTH113, PTH118, PTH123, PTH208
+
 from __future__ import annotations
 
 import json
@@ -80,7 +83,9 @@ class Journal:
         turn = next((at for at, kind, _ in self._this_turn() if kind == PROMPT), 0)
         for number in range(cap):
             try:
-                open(os.path.join(self._folder, f"call-{turn}-{number}"), "x", opener=_privately).close()
+                open(
+                    os.path.join(self._folder, f"call-{turn}-{number}"), "x", opener=_privately
+                ).close()
             except FileExistsError:
                 continue
             return True

@@ -12,7 +12,7 @@ from didread.transcripts.steps import Aside, Call, Prompt, Reply, Said, Step, wo
 _CALLS = ("tool_use", "server_tool_use", "mcp_tool_use")
 
 
-def read(record: object) -> list[Step] | None:
+def read(record: Any) -> list[Step] | None:
     match record:
         case {"role": "assistant", "content": content}:
             return list(said(content))
@@ -23,7 +23,7 @@ def read(record: object) -> list[Step] | None:
     return None
 
 
-def said(content: object) -> Iterator[Step]:
+def said(content: Any) -> Iterator[Step]:
     for block in content if isinstance(content, list) else [content or ""]:
         match block:
             case str():

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 from didread.transcripts.formats import anthropic
 from didread.transcripts.outputs import text_of
 from didread.transcripts.steps import GAP, Call, Reply, Said, Step
 
 
-def read(record: object) -> list[Step] | None:
+def read(record: Any) -> list[Step] | None:
     match record:
         case {"role": "tool" | "function"}:
             id = record.get("tool_call_id") or record.get("name")
@@ -28,6 +29,8 @@ def read(record: object) -> list[Step] | None:
 def calls(made: object) -> Iterator[Call]:
     for call in made if isinstance(made, list) else ():
         match call:
-            case {"function": {"name": str(name)} as tool} | {"custom": {"name": str(name)} as tool}:
+            case {"function": {"name": str(name)} as tool} | {
+                "custom": {"name": str(name)} as tool
+            }:
                 arguments = tool.get("arguments") or tool.get("input")
                 yield Call(str(call.get("id") or name), name, arguments)

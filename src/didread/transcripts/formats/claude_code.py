@@ -26,9 +26,9 @@ class Session:
         self._agents_read: set[str] = set()
         self._is_sub_agents: bool | None = None  # a sub-agent's own file has no main thread
 
-    def read(self, record: object) -> list[Step] | None:
+    def read(self, record: Any) -> list[Step] | None:
         match record:
-            case {"type": "user" | "assistant", "message": dict()} if isinstance(record, dict):
+            case {"type": "user" | "assistant", "message": dict()}:
                 aside = bool(record.get("isSidechain") or record.get("parent_tool_use_id"))
                 if self._is_sub_agents is None:
                     self._is_sub_agents = aside
@@ -50,10 +50,15 @@ class Session:
         """Their calls count from when they report, which for one in the background is later."""
         steps = _steps(record)
         match record.get("toolUseResult"):
-            case {"agentId": str(agent)} as result if result.get("status") != "async_launched":
+            case {"status": "async_launched"}:
+                pass
+            case {"agentId": str(agent)}:
                 return [*self._agent(agent), *steps]
         asides = "".join(step.text for step in steps if isinstance(step, Aside))
-        return [*steps, *(s for agent in _FINISHED_TASK.findall(asides) for s in self._agent(agent))]
+        return [
+            *steps,
+            *(s for agent in _FINISHED_TASK.findall(asides) for s in self._agent(agent)),
+        ]
 
     def _agent(self, agent: str) -> Iterator[Step]:
         if agent in self._agents_read or not re.fullmatch(r"[\w-]{1,100}", agent):
@@ -95,7 +100,7 @@ def prompt(text: str, from_the_host: bool = False) -> list[Step]:
     return [Prompt(text)]
 
 
-def reply(id: str, response: object) -> Reply:
+def reply(id: str, response: Any) -> Reply:
     """From the object that one of the host's tools returns, which is what a hook gets."""
     match response:
         case {"code": int(status), "url": _} | {"code": int(status), "result": _}:

@@ -75,5 +75,7 @@ def _leaves_results_out(request: dict[str, object]) -> bool:
     drops = isinstance(tools, list) and any(
         isinstance(tool, dict) and tool.get("response_inclusion") == "excluded" for tool in tools
     )
-    held = "model" in request and (request.get("previous_response_id") or request.get("conversation"))
+    held = "model" in request and (
+        request.get("previous_response_id") or request.get("conversation")
+    )
     return drops or (bool(held) and not isinstance(held, list))

@@ -10,13 +10,13 @@ from didread.transcripts.outputs import text_of
 from didread.transcripts.steps import Aside, Call, Reply, Step
 
 
-def read(record: object) -> list[Step] | None:
+def read(record: Any) -> list[Step] | None:
     match record:
         case {"lc": _, "id": [*_, str(kind)], "kwargs": {"content": _} as fields}:
             return _message(kind, dict(fields))
         case {"type": str(kind), "data": {"content": _} as fields}:
             return _message(kind, dict(fields))
-        case {"type": str(kind), "content": _} if isinstance(record, dict):
+        case {"type": str(kind), "content": _}:
             return _message(kind, record)
     return None
 
@@ -36,7 +36,7 @@ def _message(kind: str, fields: dict[str, Any]) -> list[Step] | None:
     return None
 
 
-def _content(content: object) -> Iterator[Step]:
+def _content(content: Any) -> Iterator[Step]:
     """Blocks are in the provider's own shape, or in LangChain's standard one."""
     for block in content if isinstance(content, list) else [content]:
         match block:

@@ -9,9 +9,9 @@ from didread.ledger import Entry, Grade
 from didread.transcripts.steps import Call, Reply, Shown, Step
 
 
-def read(item: object) -> list[Step] | None:
+def read(item: Any) -> list[Step] | None:
     match item:
-        case {"type": "web_search_call"} if isinstance(item, dict):
+        case {"type": "web_search_call"}:
             return [Shown(_entries(item))]
         case {"type": "function_call" | "custom_tool_call", "call_id": str(id), "name": str(name)}:
             return [Call(id, name, item.get("arguments") or item.get("input"))]

@@ -63,11 +63,17 @@ def _chat_message(deltas: list[dict[str, Any]]) -> Iterator[object]:
         if isinstance(function := piece.get("function"), dict):
             pieces.setdefault(str(piece.get("index")), []).append(piece | function)
     calls = [
-        {"id": _joined(call, "id"), "function": {k: _joined(call, k) for k in ("name", "arguments")}}
+        {
+            "id": _joined(call, "id"),
+            "function": {k: _joined(call, k) for k in ("name", "arguments")},
+        }
         for call in pieces.values()
     ]
     if deltas:
-        words = {"content": _joined(deltas, "content"), "annotations": _listed(deltas, "annotations")}
+        words = {
+            "content": _joined(deltas, "content"),
+            "annotations": _listed(deltas, "annotations"),
+        }
         yield {"role": "assistant", "tool_calls": calls, **words}
 
 
