@@ -90,9 +90,8 @@ def scaling(folder: Path) -> None:
         seconds, (whole, peak) = median(times), commands[turns]
         growth = f"{seconds / previous:.1f}" if previous else ""
         size = path.stat().st_size / 1e6
-        print(
-            f"| {turns:,} | {size:.0f} MB | {seconds:.2f} s | {growth} | {whole:.2f} s | {peak:.0f} MB |"
-        )
+        cells = (f"{size:.0f} MB", f"{seconds:.2f} s", growth, f"{whole:.2f} s", f"{peak:.0f} MB")
+        print(f"| {turns:,} | {' | '.join(cells)} |")
         previous = seconds
 
 
@@ -119,9 +118,7 @@ def hook_events(folder: Path) -> None:
             sent = json.dumps(event | {"session_id": "s"}).encode()
             times[name].append(run([*DIDREAD, "hook", "claude-code"], sent, HOME=str(folder))[0])
     bare = median(times.pop("bare"))
-    print(
-        f"\n| Hook event | CPU | Times `import json, sqlite3` ({bare * 1000:.0f} ms) |\n|---|---|---|"
-    )
+    print(f"\n| Hook event | CPU | Times a bare start ({bare * 1000:.0f} ms) |\n|---|---|---|")
     for name, taken in times.items():
         print(f"| {name} | {median(taken) * 1000:.0f} ms | {median(taken) / bare:.1f} |")
 
