@@ -1,23 +1,44 @@
-"""Which kind of file a body is, and the kinds that need no choice of main content."""
+"""Which kind of file a body is. Its first bytes count for more than the type that it claims."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from enum import Enum, auto
 
-from didread.codes import Code
-from didread.results import Failure, Page
-from didread.words import printable
+OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # holds old and password-protected office files
 
+_START = 2048
 _CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w.:-]+)", re.IGNORECASE)
-_HTML_START = re.compile(rb"<(?:!doctype html|html|head|body|div|p|h1|title|meta)\b", re.IGNORECASE)
-_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
+# A header after other bytes counts only with the binary comment that writers put under it.
+_PDF = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*%PDF-|%PDF-\d\.\d\s+%[\x80-\xff]{4}")
+_MEDIA = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|\x1f\x8b|OggS\0|%!PS|\{\\rtf")
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1a]")
+_ROOT = re.compile(r"(?:\s|<\?[^>]*+>|<!--.*?-->)*+<(!doctype\s+)?([a-z][\w:.-]*)", re.DOTALL)
+_TAG = re.compile(r"<(?:[a-z][a-z0-9-]*(?:/?>|\s+[\w:-]+\s*=|\s+/>)|/[a-z]|!)|&#?\w+;")
+_HTML_TAG = re.compile(
+    r"<(?:html|head|body|div|p|h[1-6]|title|meta|script|style|link|table|br|a|span|center|img"
+    r"|iframe|frameset|main|article|section|header|nav|form|ul|pre|b|font)[\s>/]"
+)
+_MARKDOWN = re.compile(r"^(?:#{1,6} \S|```)", re.MULTILINE)
+_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[\]{"]|(?:-?\d[\d.]*|true|false|null)\s*,))')
+_SELF_CLOSED = re.compile(
+    r"<(script|title|style|textarea|iframe|noscript|a|div|span)(\s[^<>]*?)?/>|<!\[CDATA\[|\]\]>"
+)
 
 
 class Format(Enum):
     HTML = auto()
+    XHTML = auto()
+    MARKDOWN = auto()
     TEXT = auto()
+    TABLE = auto()  # CSV or TSV
+    JSON = auto()
+    XML = auto()
+    FEED = auto()
+    SVG = auto()
     PDF = auto()
+    OFFICE = auto()
     OTHER = auto()
 
 
@@ -27,46 +48,91 @@ def charset(content_type: str) -> str | None:
 
 def is_document(start: bytes) -> bool:
     """Whether these first bytes open a PDF or an office file, which is no use unless whole."""
-    return start.startswith((b"%PDF-", b"PK\x03\x04"))
+    return start.startswith((b"PK\x03\x04", OLE)) or _is_pdf(start)
 
 
 def is_media(content_type: str) -> bool:
     """Whether the declared type is one that there is no point in downloading."""
-    return content_type.lower().startswith(("image/", "audio/", "video/", "font/"))
+    declared = content_type.lower()
+    return declared.startswith(("image/", "audio/", "video/", "font/")) and "svg" not in declared
 
 
-def detect(body: bytes | str, content_type: str) -> Format:
-    start = body[:1024] if isinstance(body, bytes) else body[:1024].encode(errors="replace")
-    if start.startswith(b"%PDF-"):
-        return Format.PDF
-    if is_media(content_type) or (b"\0" in start and not start.startswith(_MARKS)):
+def detect(body: bytes | str, headers: Mapping[str, str]) -> Format:
+    content_type = headers.get("content-type", "").lower()
+    start = body[:_START] if isinstance(body, bytes) else body[:_START].encode(errors="replace")
+    if is_document(start):
+        return Format.PDF if _is_pdf(start) else Format.OFFICE
+    if is_media(content_type) or _MEDIA.match(start):
         return Format.OTHER
-    if "html" in content_type.lower():
+    text = _as_ascii(start, content_type if isinstance(body, bytes) else "")
+    declared = content_type.partition(";")[0].strip()
+    # A code host shows a file's source this way, and a browser would not render it.
+    if declared == "text/plain" and "nosniff" in headers.get("x-content-type-options", ""):
+        return Format.TEXT if not _is_binary(text) else Format.OTHER
+    if kind := _by_first_tag(text, declared):
+        return kind
+    if _is_binary(text):
+        return Format.OTHER
+    if _JSON.match(text):
+        return Format.JSON
+    return _by_type(text, declared, whole=len(body) <= _START)
+
+
+def as_html(xhtml: str) -> str:
+    """An HTML parser takes `<script/>` to be open, and would lose the page inside it."""
+    return _SELF_CLOSED.sub(lambda m: f"<{m[1]}{m[2] or ''}></{m[1]}>" if m[1] else "", xhtml)
+
+
+def _is_pdf(start: bytes) -> bool:
+    return b"%PDF-" in start[:1024] and _PDF.search(start[:1024]) is not None
+
+
+def _as_ascii(start: bytes, content_type: str) -> str:
+    """Enough of a decoding to see the markup."""
+    if start.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return start.decode("utf-16", "replace").lower()
+    if "utf-16" in content_type:
+        start = start.replace(b"\0", b"")
+    return start.removeprefix(b"\xef\xbb\xbf").decode("ascii", "replace").lower()
+
+
+def _is_binary(text: str) -> bool:
+    return len(_CONTROLS.findall(text)) > len(text) // 100 + (len(text) > 20)
+
+
+def _by_first_tag(text: str, declared: str) -> Format | None:
+    if not (first := _ROOT.match(text)):
+        return None
+    is_xml = "xml" in declared or text.lstrip().startswith("<?xml")
+    match first[2]:
+        case "html":
+            return Format.XHTML if is_xml and declared != "text/html" else Format.HTML
+        case "rss" | "feed" | "rdf:rdf":
+            return Format.FEED
+        case "svg" if "html" not in declared:
+            return Format.SVG
+    if is_xml or ("html" not in declared and "markdown" not in declared):
+        is_html = _HTML_TAG.match(f"<{first[2]}>") or (not is_xml and _HTML_TAG.search(text))
+        return (
+            None if is_html and not ("xml" in declared and "html" not in declared) else Format.XML
+        )
+    return None
+
+
+def _by_type(text: str, declared: str, *, whole: bool) -> Format:
+    has_markup = _TAG.search(text) is not None
+    if "html" in declared:
+        # Servers that were told nothing call everything HTML, which would run its lines together.
+        is_plain = not has_markup and text.strip() and (whole or text.count("\n") > 10)
+        return Format.MARKDOWN if is_plain else Format.HTML
+    if "markdown" in declared:
+        return Format.MARKDOWN
+    if "csv" in declared or "tab-separated" in declared:
+        return Format.TABLE
+    if _MARKDOWN.search(text) and not re.search("<(?:html|body|pre)[ >]", text):
+        return Format.TEXT
+    is_typed = declared.startswith("text/") or re.search("script|json|yaml|toml", declared)
+    opens_with_html = _HTML_TAG.match(text.lstrip()) or "<!doctype html" in text[:300]
+    if opens_with_html or (not is_typed and has_markup and _HTML_TAG.search(text)):
         return Format.HTML
-    declared = re.search("text/|json|xml", content_type.lower())
-    return Format.HTML if not declared and _HTML_START.search(start) else Format.TEXT
-
-
-def read_text(body: bytes | str, encoding: str | None) -> Page | Failure:
-    if isinstance(body, bytes):
-        from turbohtml.detect import detect
-
-        try:
-            body = body.decode(encoding or detect(body).codec or "utf-8", "replace")
-        except LookupError:
-            return read_text(body, None)
-    text = printable(body).removeprefix("\ufeff").strip()
-    return Page(text=text) if text else Failure(code=Code.EMPTY_PAGE)
-
-
-def read_pdf(body: bytes | str) -> Page | Failure:
-    import pypdfium2
-
-    try:
-        with pypdfium2.PdfDocument(body if isinstance(body, bytes) else body.encode()) as pdf:
-            pages = [printable(page.get_textpage().get_text_range()).strip() for page in pdf]
-    except pypdfium2.PdfiumError:
-        return Failure(code=Code.UNREADABLE)
-    if not any(pages):
-        return Failure(code=Code.NO_TEXT_LAYER)
-    return Page(text="\n\n".join(f"## Page {n}\n\n{text}" for n, text in enumerate(pages, 1)))
+    return Format.TEXT if is_typed or not text.lstrip().startswith("<!--") else Format.HTML

@@ -1,0 +1,162 @@
+"""Word, Excel and PowerPoint files as Markdown, through the `office` extra."""
+
+from __future__ import annotations
+
+import datetime
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from didread.codes import Code
+from didread.content import formats, fragments, limits
+from didread.content.texts import tidy
+from didread.errors import MissingExtra
+from didread.results import Failure, Page
+from didread.words import one_line
+
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_PICTURES = re.compile(r"/media/[^/]+\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|mp[34]|wav|mov)$", re.I)
+
+
+def read(data: bytes) -> Page | Failure:
+    if data.startswith(formats.OLE):
+        return Failure(code=Code.ENCRYPTED if _ENCRYPTED in data else Code.UNSUPPORTED_TYPE)
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
+            folders = {name.partition("/")[0] for name in archive.namelist()}
+            reader = next((_READERS[name] for name in _READERS if name in folders), None)
+            if not reader or "[Content_Types].xml" not in folders:
+                return Failure(code=Code.UNSUPPORTED_TYPE)
+            return _too_large(archive.infolist()) or _collected(reader(io.BytesIO(data)))
+    except ImportError:
+        return Failure(code=Code.UNSUPPORTED_TYPE, note=str(MissingExtra("office")))
+    except Exception:  # these libraries report a damaged file with errors of every kind
+        return Failure(code=Code.UNREADABLE)
+
+
+def _too_large(members: list[zipfile.ZipInfo]) -> Failure | None:
+    """The declared sizes can be trusted, since `zipfile` gives no more of a member than that."""
+    if len(members) > limits.ZIP_MEMBERS:
+        return limits.refusal(limits.ZIP_MEMBERS, "parts")
+    if sum(each.file_size for each in members) > limits.DOCUMENT_BYTES:
+        return limits.refusal(limits.DOCUMENT_BYTES, "bytes, unzipped")
+    markup = sum(each.file_size for each in members if not _PICTURES.search(each.filename))
+    if markup > limits.UNZIPPED_BYTES:
+        return limits.refusal(limits.UNZIPPED_BYTES, "bytes of markup, unzipped")
+    return None
+
+
+def _collected(lines: Iterable[str]) -> Page | Failure:
+    kept, size = [], 0
+    for line in lines:
+        kept.append(line)
+        if (size := size + len(line) + 1) > limits.DOCUMENT_CHARS:
+            break
+    if not (text := tidy("\n".join(kept))):
+        return Failure(code=Code.EMPTY_PAGE)
+    heading = re.match("# (.+)", text)
+    code = Code.TOO_LARGE if size > limits.DOCUMENT_CHARS else None
+    return Page(text=text, title=one_line(heading[1]) if heading else "", code=code)
+
+
+def _word(file: io.BytesIO) -> Iterator[str]:
+    import mammoth  # type: ignore[import-untyped, unused-ignore]
+
+    converted = mammoth.convert_to_html(
+        file,
+        style_map="p[style-name='Title'] => h1:fresh",
+        include_embedded_style_map=False,
+        convert_image=lambda image: [],
+    )
+    yield from fragments.markdown(converted.value, "").split("\n")
+
+
+def _excel(file: io.BytesIO) -> Iterator[str]:
+    import openpyxl  # type: ignore[import-untyped, unused-ignore]
+
+    book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+    for sheet in book.worksheets:
+        if sheet.sheet_state == "visible":
+            sheet.reset_dimensions()  # a wrong declared size would cut the sheet, or pad it
+            rows = ([_cell_text(cell) for cell in row] for row in sheet.iter_rows())
+            if table := _table(rows):
+                yield from (f"## {sheet.title}", "", *table, "")
+
+
+def _cell_text(cell: Any) -> str:
+    match value := cell.value:
+        case None:
+            return ""
+        case bool():
+            return str(value).upper()
+        case int() | float() if "%" in cell.number_format:
+            return f"{value * 100:.13g}%"
+        case float():
+            return f"{value:.15g}"  # the digits that Excel keeps
+        case datetime.datetime() if value.time() == datetime.time():
+            return str(value.date())
+    return str(value)
+
+
+def _powerpoint(file: io.BytesIO) -> Iterator[str]:
+    import pptx
+
+    for number, slide in enumerate(pptx.Presentation(file).slides, 1):
+        if slide.element.get("show") in ("0", "false"):
+            continue
+        blocks = [block for block in _shapes(slide.shapes) if block.strip()]
+        notes = slide.notes_slide.notes_text_frame if slide.has_notes_slide else None
+        if notes is not None and notes.text.strip():
+            blocks.append(f"Notes: {notes.text}")
+        if blocks:
+            yield "\n\n".join((f"## Slide {number}", *blocks)).replace("\v", "\n") + "\n"
+
+
+def _shapes(shapes: Any) -> Iterator[str]:
+    for shape in sorted(shapes, key=lambda shape: (shape.top or 0, shape.left or 0)):
+        if hasattr(shape, "shapes"):
+            yield from _shapes(shape.shapes)
+        elif shape.has_text_frame:
+            yield "\n".join("  " * each.level + each.text for each in shape.text_frame.paragraphs)
+        elif getattr(shape, "has_table", False):
+            yield "\n".join(_table([cell.text for cell in row.cells] for row in shape.table.rows))
+        elif getattr(shape, "has_chart", False):
+            yield "\n".join(_table(_chart_rows(shape.chart)))
+
+
+def _chart_rows(chart: Any) -> Iterator[list[str]]:
+    for plot in chart.plots:
+        yield ["", *map(str, plot.categories)]
+        for series in plot.series:
+            yield [series.name, *("" if v is None else f"{v:.15g}" for v in series.values)]
+
+
+def _table(rows: Iterable[list[str]]) -> list[str]:
+    """Markdown lines, without the empty rows. It stops once there is more than a page may hold."""
+    lines: list[str] = []
+    width = size = 0
+    for row in rows:
+        while row and not row[-1].strip():
+            row.pop()
+        if row:
+            cells = (" ".join(cell.split()).replace("|", "\\|") for cell in row)
+            lines.append(f"| {' | '.join(cells)} |")
+            if len(lines) == 1:
+                first_width = len(row)
+            width, size = max(width, len(row)), size + len(lines[-1])
+        if size > limits.DOCUMENT_CHARS:
+            break
+    if not lines:
+        return []
+    # Markdown drops the cells that lie beyond the first row's.
+    return [lines[0] + "  |" * (width - first_width), "|" + " --- |" * width, *lines[1:]]
+
+
+_READERS: dict[str, Callable[[io.BytesIO], Iterable[str]]] = {
+    "word": _word,
+    "xl": _excel,
+    "ppt": _powerpoint,
+}

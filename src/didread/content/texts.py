@@ -1,0 +1,97 @@
+"""Files that are text already. They are passed on as written, unless they only report an error."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from didread.codes import Code
+from didread.content import envelopes, hidden, walls
+from didread.content.formats import Format
+from didread.results import Failure, Page
+from didread.words import one_line
+
+_XML_ENCODING = re.compile(rb"\s*<\?xml[^>]{0,100}?encoding\s*=\s*[\"']([\w.:-]+)")
+_BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
+_LONGEST_MESSAGE = 400
+_MOST_MESSAGE_LINES = 4
+_FRONT_MATTER_TITLE = re.compile(r"---\n(?:(?!---).*\n){0,40}?title: *[\"']?(.+?)[\"']?\n")
+_FIRST_HEADING = re.compile(r"^# +(.+)", re.MULTILINE)
+_CODE_OR_COMMENT = re.compile(
+    r"(^ *(```|~~~).*?(?:^ *\2|\Z)|`[^`\n]*+`|^(?: {4}|\t)[^\n]*+)|<!--.*?(?:-->|\Z)",
+    re.MULTILINE | re.DOTALL,
+)
+_JSON_ESCAPES = re.compile(r"\\\\|((?:\\u(?!00[0-9])[0-9a-fA-F]{4})++)")
+
+
+def decode(body: bytes | str, charset: str | None) -> str:
+    """By a byte-order mark, the header, the file's own declaration or its bytes, in that order."""
+    if isinstance(body, str):
+        return body.removeprefix("\ufeff")
+    from turbohtml.detect import detect
+
+    if body.startswith(_BYTE_ORDER_MARKS):
+        charset = None
+    elif not charset and (declared := _XML_ENCODING.match(body)):
+        charset = declared[1].decode()
+    try:
+        text = body.decode(f"whatwg-{charset}" if charset else detect(body).codec or "utf-8")
+    except LookupError:
+        text = body.decode(detect(body).codec or "utf-8")
+    return text.removeprefix("\ufeff")
+
+
+def tidy(text: str) -> str:
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").replace("\f", "\n")
+    return hidden.visible(lines).rstrip().lstrip("\n")
+
+
+def read(kind: Format, text: str, blank: Page) -> Page | Failure:
+    page = replace(blank, text=tidy(text))
+    if not page.text:
+        return Failure(code=Code.EMPTY_PAGE)
+    match kind:
+        case Format.MARKDOWN:
+            return _markdown(page)
+        case Format.FEED | Format.SVG:
+            from didread.content import feeds
+
+            return _tidied((feeds.read_feed if kind is Format.FEED else feeds.read_drawing)(page))
+        case Format.JSON:
+            return envelopes.in_json(page.text) or _tidied(_unescaped(page))
+        case Format.XML:
+            return envelopes.in_xml(page.text) or page
+        case Format.TEXT:
+            return envelopes.in_json(page.text) or _bare_message(page.text) or page
+    return page
+
+
+def _tidied(result: Page | Failure) -> Page | Failure:
+    """Escapes and entities can spell characters that the file itself did not hold."""
+    return replace(result, text=tidy(result.text))
+
+
+def _markdown(page: Page) -> Page | Failure:
+    text = page.text
+    if "<!--" in text:
+        text = _CODE_OR_COMMENT.sub(lambda found: found[1] or "", text).strip()
+    title = _FRONT_MATTER_TITLE.match(text) or _FIRST_HEADING.search(text[:2000])
+    page = replace(page, text=text, title=one_line(title[1]) if title else "")
+    return walls.judge(page, walls.Evidence())
+
+
+def _unescaped(page: Page) -> Page:
+    """With `\\u00e9` as `é`, so that it can be read, found and quoted. Nothing else changes."""
+
+    def spelled(escape: re.Match[str]) -> str:
+        if not escape[1]:
+            return escape[0]
+        return bytes.fromhex(escape[1].replace("\\u", "")).decode("utf-16-be", "replace")
+
+    return replace(page, text=_JSON_ESCAPES.sub(spelled, page.text))
+
+
+def _bare_message(text: str) -> Failure | None:
+    """A log or a program may well say "not found", so only a few lines can be a notice."""
+    is_brief = len(text) < _LONGEST_MESSAGE and text.count("\n") < _MOST_MESSAGE_LINES
+    return Failure(code=code) if is_brief and (code := walls.notice_in(text)) else None

@@ -1,0 +1,83 @@
+"""What the URL that was asked for, and the one that answered, say about a page."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import SplitResult, unquote, urlsplit
+
+from didread import urls
+from didread.codes import Code
+from didread.content.walls import signals
+from didread.words import fold, terms
+
+_LANGUAGE = (
+    r"(?:[a-z]{2}[-_][a-z]{2,4}|ar|au|br|ca|cn|cs|da|de|el|en|es|eu|fi|fr|gb|he|hu|id|in|it|ja|jp"
+    r"|ko|kr|nl|no|pl|pt|ro|ru|sv|th|tr|tw|uk|us|vi|zh)"
+)
+_HOME = re.compile(
+    rf"(?:/{_LANGUAGE}){{0,2}}(?:/(?:index|default|home|homepage|main|start|welcome)(?:\.\w+)?)?/*",
+    re.IGNORECASE,
+)
+_PAGE_IN_QUERY = re.compile(r"(?:^|&)(?:p|\w*id|page|title|article|v|t)=[^&]", re.IGNORECASE)
+_FILE_ENDING = re.compile(r"\.\w{2,5}$")
+_DESCRIPTIVE_WORDS = 3
+
+
+def is_home(url: str) -> bool:
+    parts = _split(url)
+    names_a_page = parts.fragment.strip("/!") or _PAGE_IN_QUERY.search(parts.query)
+    return _HOME.fullmatch(parts.path) is not None and not names_a_page
+
+
+def fell_back_to_home(url: str, requested_url: str, title: str) -> bool:
+    """Whether a link to a page ended on a home page that is not that page's new address."""
+    if url == requested_url or not is_home(url) or is_home(requested_url.partition("#")[0]):
+        return False
+    host, steps = urls.host(url), _steps(requested_url)
+    if host.removeprefix("www.") == urls.host(requested_url).removeprefix("www."):
+        return True
+    # Across hosts, a short link has one step, and a section may have moved to a host of its own.
+    if len(steps) < 2 and len(_slug_terms(requested_url)) < _DESCRIPTIVE_WORDS:
+        return False
+    last = terms(steps[-1])
+    return not all(term in host or term in fold(title) for term in last)
+
+
+def sent_to(url: str, requested_url: str) -> set[Code]:
+    """The walls whose usual addresses a redirect has led to."""
+    return set() if url == requested_url else named_by(url) - named_by(requested_url)
+
+
+def named_by(url: str) -> set[Code]:
+    known = signals.exact("address")
+    subdomains = urls.host(url).split(".")[:-2]
+    return {known[name] for name in (*subdomains, *_steps(url)) if name in known}
+
+
+def describes(url: str, text: str) -> bool | None:
+    """Whether the words of a URL are in the text; None if the URL has too few to tell."""
+    wanted = _slug_terms(url)
+    if len(wanted) < _DESCRIPTIVE_WORDS:
+        return None
+    folded = fold(text)
+    if any(term in folded for term in wanted):
+        return True
+    # Pages in other scripts often have a translated or transliterated address.
+    return False if len(folded.encode(errors="replace")) < 1.2 * len(folded) else None
+
+
+def _slug_terms(url: str) -> list[str]:
+    slugs = ([t for t in terms(step) if t.isalpha() and len(t) > 2] for step in _steps(url))
+    return max(slugs, key=len, default=[])
+
+
+def _steps(url: str) -> list[str]:
+    path = unquote(_split(url).path).lower()
+    return [_FILE_ENDING.sub("", step) for step in path.split("/") if step]
+
+
+def _split(url: str) -> SplitResult:
+    try:
+        return urlsplit(url if "//" in url else f"//{url}")
+    except ValueError:
+        return urlsplit("")

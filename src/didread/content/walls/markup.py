@@ -1,0 +1,90 @@
+"""What a page's markup says about it, apart from its text."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from didread import urls
+from didread.codes import Code
+from didread.content.walls import signals
+
+if TYPE_CHECKING:
+    from turbohtml import Document, Element
+
+_MOST_ELEMENTS = 40  # of any one kind; nested ones would otherwise cost the square of their number
+_MOUNT_IDS = ("root", "app", "__next", "__nuxt", "___gatsby", "react-root", "app-root", "svelte")
+_MOUNTS = ("main", "app-root", "ytd-app", f"div:is({', '.join(f'#{n}' for n in _MOUNT_IDS)})")
+_OUT_OF_THE_WAY = (
+    "header, nav, aside, footer, dialog, [hidden], [aria-hidden=true], [role=dialog],"
+    '[style*="display:none" i], [style*="display: none" i],'
+    "[class*=modal i], [class*=dropdown i], [class*=popup i], [class*=widget i], #sidebar, .sidebar"
+)
+_NOT_FREE = re.compile(r'isAccessibleForFree"\s*:\s*"?[Ff]alse')
+
+
+@dataclass(frozen=True)
+class Refresh:
+    delay: float
+    target: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    """The defaults stand for text that came with no markup."""
+
+    source: bytes | str = ""
+    title: str = ""  # as written, with the site's name
+    scripted: bool = False
+    empty_mount: bool = False  # the element that a script would fill is there, and has no text
+    password_field: bool = False  # in the body of the page, not in a menu or a dialog
+    pictured: bool = False
+    dated_article: bool = False
+    declares_paywall: bool = False
+    refresh: Refresh | None = None
+
+    def marked_as(self) -> set[Code]:
+        """The walls whose makers' marks are in the source. Slow, so only for thin pages."""
+        source = self.source.decode("latin-1") if isinstance(self.source, bytes) else self.source
+        ends = source if len(source) < 40_000 else source[:20_000] + source[-20_000:]
+        return {code for mark, code in signals.exact("markup").items() if mark in ends}
+
+
+def inspect(document: Document, body: bytes | str, url: str) -> Evidence:
+    """What the markup says, taken before anything is removed from the tree."""
+    # Each selector starts with one tag name, which the parser looks up in an index.
+    scripts = len(document.select("script"))
+    declarations = document.select("script[type='application/ld+json']")
+    title = document.select_one("title")
+    return Evidence(
+        source=body,
+        title=title.text if title else "",
+        scripted=scripts > len(declarations),
+        empty_mount=any(_is_empty(document.select_one(mount)) for mount in _MOUNTS),
+        password_field=any(
+            not field.closest(_OUT_OF_THE_WAY)
+            for field in document.select("input[type=password]")[:_MOST_ELEMENTS]
+        ),
+        pictured=document.select_one("img") is not None,
+        dated_article=document.select_one("meta[property='article:published_time']") is not None,
+        declares_paywall=any(_NOT_FREE.search(each.text) for each in declarations)
+        or document.select_one("meta[property='article:content_tier'][content=locked]") is not None,
+        refresh=_refresh(document, url),
+    )
+
+
+def _is_empty(element: Element | None) -> bool:
+    return element is not None and next(element.stripped_strings, None) is None
+
+
+def _refresh(document: Document, url: str) -> Refresh | None:
+    try:
+        found = document.select_one("meta[http-equiv=refresh i]") and document.meta_refresh(url)
+    except ValueError:  # the target is no URL
+        return None
+    if not found:
+        return None
+    delay, target = found
+    elsewhere = urls.without_fragment(target) != urls.without_fragment(url)
+    return Refresh(delay, target) if elsewhere and target.startswith(("http:", "https:")) else None
