@@ -7,6 +7,8 @@ import click
 
 from didread.cli import options
 
+_FOR_HTTP = ("host", "port", "public_hosts", "tenants", "max_requests")
+
 
 @click.command()
 @click.option(
@@ -23,15 +25,66 @@ from didread.cli import options
 @options.budget
 @options.searchers
 @options.reading
-def mcp(no_check: bool, idle: float | None, task_name: str | None, **settings: Any) -> None:
-    """Serve web_search, web_read and check_answer to an MCP host, over stdio."""
-    from didread.integrations.mcp import IDLE_SECONDS, OneCaller, build_server, serve_stdio
+@click.option("--http", is_flag=True, help="Serve streamable HTTP at /mcp, in place of stdio.")
+@click.option("--host", metavar="ADDRESS", help="Listen here (127.0.0.1). Others need tokens.")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Listen here (8000).")
+@click.option(
+    "--public-host",
+    "public_hosts",
+    multiple=True,
+    metavar="NAME",
+    help="A name by which clients reach the server. Repeatable.",
+)
+@click.option("--tenants", metavar="FILE", help="A TOML file of tenants, tokens and limits.")
+@click.option(
+    "--max-requests", type=click.IntRange(1), metavar="N", help="Shed more than this at once (256)."
+)
+def mcp(
+    no_check: bool, idle: float | None, task_name: str | None, http: bool, **given: Any
+) -> None:
+    """Serve web_search, web_read and check_answer to an MCP host, over stdio or HTTP."""
+    from didread.integrations.mcp import IDLE_SECONDS
 
-    async def serve() -> None:
-        async with options.open_web(**settings) as web:
-            if task_name is not None:
-                options.open_task(web, task_name, settings)  # stores the caps that were typed
-            task_for = OneCaller(web, task_name, idle=idle or IDLE_SECONDS)
-            await serve_stdio(build_server(web, task_for, check=not no_check))
+    settings = {name: value for name, value in given.items() if name not in _FOR_HTTP}
+    for_http = {name: given[name] for name in _FOR_HTTP if given[name] not in (None, ())}
+    common: dict[str, Any] = {
+        "check": not no_check,
+        "idle": idle or IDLE_SECONDS,
+        "task_name": task_name,
+    }
+    if for_http and not http:
+        raise click.UsageError(
+            "--host, --port, --public-host, --tenants and --max-requests need --http."
+        )
+    asyncio.run(
+        _over_http(settings, **common, **for_http) if http else _over_stdio(settings, **common)
+    )
 
-    asyncio.run(serve())
+
+async def _over_stdio(
+    settings: dict[str, Any], check: bool, idle: float, task_name: str | None
+) -> None:
+    from didread.integrations.mcp import OneCaller, build_server, serve_stdio
+
+    async with options.open_web(**settings) as web:
+        if task_name is not None:
+            options.open_task(web, task_name, settings)  # stores the caps that were typed
+        await serve_stdio(build_server(web, OneCaller(web, task_name, idle=idle), check=check))
+
+
+async def _over_http(settings: dict[str, Any], tenants: str | None = None, **chosen: Any) -> None:
+    from didread.budget import Budget
+    from didread.integrations import serving
+
+    async with options.open_web(**settings) as web:
+        server = serving.ServerOptions(
+            tenants=serving.Tenants.load(tenants, web.settings.max_usd_per_day),
+            task_caps=Budget(calls=settings["max_calls"], usd=settings["max_usd"]),
+            **chosen,
+        )
+        web.task(server.task_name)  # a bad name, like a bad store, should stop the start
+        await web.store.run(lambda _: None)
+        with serving.listen(server) as listener:
+            host = f"[{server.host}]" if ":" in server.host else server.host
+            click.echo(f"Serving MCP at http://{host}:{listener.getsockname()[1]}/mcp", err=True)
+            await serving.serve(web, server, listener)

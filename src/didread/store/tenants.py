@@ -36,3 +36,8 @@ def current_task(tx: Transaction, tenant: str, idle_seconds: float) -> str:
         *(tenant, f"mcp-{secrets.token_hex(6)}", now + idle_seconds, now),
     )
     return str(name)
+
+
+def last_task(tx: Transaction, tenant: str) -> str | None:
+    rows = tx.execute("SELECT name FROM current_tasks WHERE tenant = ?", tenant)
+    return rows[0][0] if rows else None
