@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 import asyncio
+import functools
 import logging
 import random
 import secrets
 import time
 from collections.abc import Awaitable, Callable
+from decimal import Decimal
 from typing import TypeVar
 
 from didread.books import Books
+from didread.budget import FREE, Budget
 from didread.codes import Code, Status
 from didread.deadline import Deadline
 from didread.errors import DidreadError
 from didread.providers.protocol import Failed, Provider, Receipt
 from didread.results import Failure, Result
+from didread.store import payments
 from didread.store.accounts import Answer, Hold
 from didread.store.attempts import Attempt
 
 Found = TypeVar("Found", bound=Result)
+Try = Callable[[Receipt], Awaitable[Found | Failure]]
 
 _FIRST_PAUSE = 0.4
 _TIME_FOR_A_RETRY = 1.0
@@ -28,55 +33,96 @@ _TIME_TO_SETTLE = 10.0
 logger = logging.getLogger("didread")
 
 
-async def make_call(
-    books: Books,
-    provider: Provider,
-    target: str,
-    deadline: Deadline,
-    attempt: Callable[[Receipt], Awaitable[Found | Failure]],
-) -> tuple[Found | Failure, Receipt]:
-    """The call's outcome, and the receipt of its last attempt."""
-    hold = Hold(secrets.token_hex(8), provider.price, deadline.left + _TIME_TO_SETTLE)
-    payers = books.accounts_for(hold)
-    log: list[Attempt] = []
-    try:
-        answer = await books.reserve(payers, hold, deadline.sooner(_TIME_FOR_A_RETRY))
-        if answer is Answer.GRANTED:
-            return await _with_retries(provider, target, deadline, attempt, log)
-        refusal = Failure(code=Code.BUDGET if answer is Answer.REFUSED else Code.TIMEOUT)
-        log.append(_logged(provider, target, time.time(), refusal.code, Receipt(), log))
-        return refusal, Receipt()
-    finally:
-        await asyncio.shield(books.settle(payers, hold, log))
+class Call:
+    def __init__(self, books: Books, provider: Provider, target: str, deadline: Deadline) -> None:
+        self._books = books
+        self._provider = provider
+        self._target = target
+        self._deadline = deadline
+        self._hold = Hold("", FREE, 0)
+        self._shared: dict[str, Budget] = {}
+        self._under_lien = FREE
+        self._log: list[Attempt] = []
+        self.receipt = Receipt()  # of the latest attempt
 
-
-async def _with_retries(
-    provider: Provider,
-    target: str,
-    deadline: Deadline,
-    attempt: Callable[[Receipt], Awaitable[Found | Failure]],
-    log: list[Attempt],
-) -> tuple[Found | Failure, Receipt]:
-    while True:
-        receipt, started = Receipt(), time.time()
-        outcome = "CANCELLED"
+    async def make(self, attempt: Try[Found]) -> Found | Failure:
         try:
-            result = await _contained(attempt, receipt, deadline)
-            outcome = result.code or ""
+            answer = await self._reserve(self._provider.price)
+            if answer is Answer.GRANTED:
+                return await self._with_retries(attempt)
+            refusal = Failure(code=Code.BUDGET if answer is Answer.REFUSED else Code.TIMEOUT)
+            self._write_down(time.time(), refusal.code)
+            return refusal
         finally:
-            log.append(_logged(provider, target, started, outcome, receipt, log))
-        if not (isinstance(result, Failure) and receipt.retry and not receipt.cost):
-            return result, receipt
-        asked = result.retry_after or _FIRST_PAUSE * 2 ** (len(log) - 1)
-        pause = asked + random.uniform(0, min(asked / 2, _FIRST_PAUSE))
-        if len(log) >= provider.attempts or pause > deadline.left - _TIME_FOR_A_RETRY:
-            return result, receipt
-        await asyncio.sleep(pause)
+            await asyncio.shield(self._settle(self._log))
+
+    async def _with_retries(self, attempt: Try[Found]) -> Found | Failure:
+        while True:
+            receipt = self.receipt = Receipt(afford=self._afford, lien=self.receipt.lien)
+            started, outcome = time.time(), "CANCELLED"
+            try:
+                result = await _contained(attempt, receipt, self._deadline)
+                outcome = result.code or ""
+            finally:
+                self._write_down(started, outcome)
+            would_pay_again = receipt.cost and not receipt.resume
+            if not (isinstance(result, Failure) and receipt.retry) or would_pay_again:
+                return result
+            tries = len(self._log)
+            asked = result.retry_after or _FIRST_PAUSE * 2 ** (tries - 1)
+            pause = asked + random.uniform(0, min(asked / 2, _FIRST_PAUSE))
+            if tries >= self._provider.attempts or pause > self._deadline.left - _TIME_FOR_A_RETRY:
+                return result
+            await asyncio.sleep(pause)
+            attempt = receipt.resume or attempt
+
+    async def _reserve(self, price: Decimal) -> Answer:
+        self._hold = Hold(secrets.token_hex(8), price, self._deadline.left + _TIME_TO_SETTLE)
+        self._shared = self._books.accounts_for(self._hold)
+        for database, payers in self._books._payers(self._shared) if price else ():
+            await database.run(payments.lift_liens, payers)
+        patience = self._deadline.sooner(_TIME_FOR_A_RETRY)
+        return await self._books.reserve(self._shared, self._hold, patience)
+
+    async def _afford(self, total: Decimal) -> bool:
+        if total <= self._under_lien + self._hold.price:
+            return True
+        # Calls that kept their room while they waited for more would wait for each other.
+        await asyncio.shield(self._settle([]))
+        return await self._reserve(total - self._under_lien) is Answer.GRANTED
+
+    async def _settle(self, log: list[Attempt]) -> None:
+        usd, expires = self.receipt.lien or (FREE, 0.0)
+        if usd > self._under_lien:
+            lien = payments.Lien(self._hold.id, usd - self._under_lien, expires)
+            self._under_lien = usd
+            for database, payers in self._books._payers(self._shared):
+                await database.insist(
+                    functools.partial(payments.add_lien, lien=lien, payers=payers)
+                )
+        await self._books.settle(self._shared, self._hold, log)
+
+    def _write_down(self, started: float, outcome: str) -> None:
+        receipt = self.receipt
+        paid_into_silence = bool(receipt.cost) and receipt.upstream_status is None
+        is_a_call = receipt.delivered or paid_into_silence
+        attempt = Attempt(
+            at=started,
+            provider=self._provider.name,
+            target=self._target,
+            code=outcome,
+            upstream_status=receipt.upstream_status,
+            request_id=receipt.request_id,
+            seconds=time.time() - started,
+            detail=receipt.detail,
+            retryable=isinstance(outcome, Code) and outcome.status is Status.RETRY_LATER,
+            counted=is_a_call and not any(earlier.counted for earlier in self._log),
+            cost=receipt.cost,
+        )
+        self._log.append(attempt)
 
 
-async def _contained(
-    attempt: Callable[[Receipt], Awaitable[Found | Failure]], receipt: Receipt, deadline: Deadline
-) -> Found | Failure:
+async def _contained(attempt: Try[Found], receipt: Receipt, deadline: Deadline) -> Found | Failure:
     """Whatever a provider does, overrunning and raising included, ends as a result."""
     try:
         async with deadline.enforced():
@@ -91,26 +137,3 @@ async def _contained(
         logger.error("A provider raised %s; the task's log has more.", type(error).__name__)
         receipt.detail, receipt.retry = f"{type(error).__name__}: {error}", False
         return Failure(code=Code.INTERNAL_ERROR)
-
-
-def _logged(
-    provider: Provider,
-    target: str,
-    started: float,
-    outcome: str,
-    receipt: Receipt,
-    earlier: list[Attempt],
-) -> Attempt:
-    return Attempt(
-        at=started,
-        provider=provider.name,
-        target=target,
-        code=outcome,
-        upstream_status=receipt.upstream_status,
-        request_id=receipt.request_id,
-        seconds=time.time() - started,
-        detail=receipt.detail,
-        retryable=isinstance(outcome, Code) and outcome.status is Status.RETRY_LATER,
-        counted=receipt.delivered and not any(attempt.counted for attempt in earlier),
-        cost=receipt.cost,
-    )

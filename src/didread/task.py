@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, TypeVar
 
 from didread import telemetry, urls
 from didread.books import Books, NoRoom
-from didread.budget import Budget, Spend
+from didread.budget import CAP_WHEN_PAYING, Budget, Spend
 from didread.chain import Chain
 from didread.codes import Code
 from didread.deadline import Deadline
 from didread.errors import StoreError, UsageError
+from didread.gathering import Gathered, Progress, gather
 from didread.ledger import Ledger, entries_for
 from didread.net.guard import Refused
 from didread.providers.hits import fit_to_show
@@ -25,6 +26,7 @@ from didread.providers.protocol import WAIT_UNTIL, ReadRequest, SearchRequest, S
 from didread.reading import Reading
 from didread.results import Failure, Hits, Page
 from didread.showing import ViewRequest, show
+from didread.store import tasks, waiting_until
 from didread.store.attempts import Attempt
 from didread.words import one_line, printable
 
@@ -49,6 +51,8 @@ class Task:
         self._guard = services.guard
         self._reading = reading
         self._chain = chain
+        self._cap_was_given = books.task.budget.over(self._settings.budget).usd is not None
+        self._earlier_entries = 0  # how much of the ledger is from before the current turn
 
     async def read(
         self,
@@ -64,15 +68,17 @@ class Task:
         render: bool | None = None,
         wait_until: str | None = None,
         selector: str | None = None,
+        room: Callable[[Page], Awaitable[int]] | None = None,
     ) -> Page | Failure:
         """Show one window of a page, or its `outline`, or what `find` or `query` picks from it.
 
         `whole` keeps the menus, comments and all else around the main text. `refresh` passes
         over the cache. `render`, `wait_until` and `selector` ask for a browser outright.
+        `room` is awaited between getting the page and recording it, and sets `max_chars`.
         """
         requested = _as_requested(url)
 
-        async def read() -> Page | Failure:
+        async def read(deadline: Deadline) -> Page | Failure:
             view = ViewRequest(
                 offset=0 if offset is None else offset,
                 max_chars=self._settings.max_chars if max_chars is None else max_chars,
@@ -86,17 +92,20 @@ class Task:
             address = await self._vetted(url)
             request = ReadRequest(
                 url=address,
-                deadline=self._deadline(),
+                deadline=self._within_budget(deadline),
                 task_id=self._books.id,
                 vet_cooldown=functools.partial(self._reading.vet_cooldown, self._books),
                 refresh=refresh,
                 render=True if wait_until or selector else render,
                 wait_until=wait_until,
                 selector=selector,
+                capped=self._is_capped,
             )
             result = await self._reading.get(self._books, request)
             if isinstance(result, Failure):
                 return result
+            if room:
+                view = replace(view, max_chars=await room(result))
             return await show(self._books, replace(result, requested_url=requested), view)
 
         return await self._recorded("read", read, requested_url=requested)
@@ -105,13 +114,18 @@ class Task:
         """Search the web. Hits are snippets, and go on record as such."""
         asked = " ".join(printable(query).split()) if isinstance(query, str) else ""
 
-        async def search() -> Hits | Failure:
+        async def search(deadline: Deadline) -> Hits | Failure:
             if not 0 < len(asked) <= _LONGEST_QUERY:
                 raise UsageError(f"A query must be text of 1 to {_LONGEST_QUERY} characters.")
-            if type(max_results) is not int or max_results < 1:
-                raise UsageError("max_results must be a whole number, 1 or more.")
+            if not _is_count(max_results):
+                raise UsageError("The number of results or pages must be whole, and 1 or more.")
             most = min(max_results, _MOST_RESULTS)
-            request = SearchRequest(query=asked, max_results=most, deadline=self._deadline())
+            request = SearchRequest(
+                query=asked,
+                max_results=most,
+                deadline=self._within_budget(deadline),
+                capped=self._is_capped,
+            )
             result = await self._chain.search(self._books, request)
             if isinstance(result, Hits):
                 result = fit_to_show(result, most, self._guard.allows_domain)
@@ -121,23 +135,50 @@ class Task:
 
         return await self._recorded("search", search, query=one_line(asked, _LONGEST_QUERY))
 
+    async def gather(
+        self,
+        query: str,
+        *,
+        pages: int = 3,
+        max_chars: int | None = None,
+        progress: Progress | None = None,
+    ) -> Gathered:
+        """Search, and read hits until there are enough pages. `progress` gets each result."""
+        found = await self.search(query, max_results=pages * 3 + 2 if _is_count(pages) else 0)
+        read = functools.partial(self.read, max_chars=max_chars)
+        return await gather(found, read, pages, progress or (lambda _: None))
+
+    async def begin_turn(self, prompt: str) -> None:
+        """Add the user's next message. Pages stay read; past failures are no longer held open."""
+        books = self._books
+        await books.open()
+        told = replace(books.task, prompt=f"{books.task.prompt}\n\n{prompt}".strip())
+        books.task = await books.database.run(tasks.join, told, Budget())
+        self._earlier_entries = len(await books.database.run(books.ledger))
+
     async def check(
         self, answer: str, *, require_citations: bool = True, strict: bool = False
     ) -> Verdict:
         """Check an answer against what this task was shown."""
         from didread.checking import check
 
-        await self._books.open()
-        ledger = await self._books.database.run(self._books.ledger)
-        verdict = await asyncio.to_thread(
-            check,
-            answer,
-            ledger,
-            prompt=self.prompt,
-            require_citations=require_citations,
-            strict=strict,
-        )
-        telemetry.count_findings(finding.kind for finding in verdict.findings)
+        with telemetry.observed_check() as report:
+            await self._books.open()
+            ledger = await self._books.database.run(self._books.ledger)
+            if earlier := self._earlier_entries:
+                ledger = Ledger(
+                    replace(e, turn=1 if n < earlier else 2) for n, e in enumerate(ledger)
+                )
+            verdict = await asyncio.to_thread(
+                check,
+                answer,
+                ledger,
+                prompt=self.prompt,
+                require_citations=require_citations,
+                strict=strict,
+                turn=2 if earlier else None,
+            )
+            report(verdict.ok, ((finding.kind, finding.level) for finding in verdict.findings))
         return verdict
 
     @property
@@ -169,10 +210,15 @@ class Task:
         """The log: every attempt, retried ones too."""
         return self._books.database.run_blocking(self._books.trace)
 
-    def _deadline(self) -> Deadline:
+    @property
+    def _is_capped(self) -> bool:
+        """Whether the user capped this task's money, here or in the process that began it."""
+        return self._cap_was_given or self._books.task.budget.usd not in (None, CAP_WHEN_PAYING.usd)
+
+    def _within_budget(self, deadline: Deadline) -> Deadline:
         if (left := self._books.seconds_left) <= 0:
             raise Refused(Code.BUDGET)
-        return Deadline.after(min(self._settings.timeout, left))
+        return Deadline.after(min(deadline.left, left))
 
     async def _vetted(self, typed: object) -> str:
         if not isinstance(typed, str):
@@ -188,7 +234,7 @@ class Task:
     async def _recorded(
         self,
         operation: str,
-        call: Callable[[], Awaitable[Found | Failure]],
+        call: Callable[[Deadline], Awaitable[Found | Failure]],
         *,
         requested_url: str = "",
         query: str | None = None,
@@ -199,10 +245,11 @@ class Task:
             url = urls.without_password(failure.url or requested_url)
             return replace(failure, url=url, requested_url=requested_url, query=query)
 
-        with telemetry.observed(operation, requested_url) as report:
+        deadline = Deadline.after(self._settings.timeout)
+        with telemetry.observed(operation, requested_url) as report, waiting_until(deadline):
             try:
                 await self._books.open()
-                result = await self._unless_refused(call, query or requested_url)
+                result = await self._unless_refused(call(deadline), query or requested_url)
                 if isinstance(result, Failure):
                     result = addressed(result)
                     left = await self._books.record(entries_for(result))
@@ -214,10 +261,10 @@ class Task:
             return result
 
     async def _unless_refused(
-        self, call: Callable[[], Awaitable[Found | Failure]], target: str
+        self, call: Awaitable[Found | Failure], target: str
     ) -> Found | Failure:
         try:
-            return await call()
+            return await call
         except UsageError as error:
             failure = Failure(code=Code.BAD_REQUEST, note=str(error))
         except Refused as refusal:
@@ -228,6 +275,10 @@ class Task:
             failure = Failure(code=Code.TIMEOUT, retry_after=self._settings.retry_after)
         await self._books.log(Attempt(time.time(), "didread", target, failure.code))
         return failure
+
+
+def _is_count(number: object) -> bool:
+    return type(number) is int and number >= 1
 
 
 def _unless_blank(text: str | None) -> str | None:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any
 
 from didread.errors import UsageError
+from didread.providers.own import OwnReader, OwnSearcher
 from didread.providers.protocol import Reader, Searcher, Services
 
 # A provider's module is imported only when it is named.
@@ -16,6 +17,7 @@ READERS = {
     "exa": ["exa.ExaReader"],
     "firecrawl": ["firecrawl.FirecrawlReader"],
     "jina": ["jina.JinaReader"],
+    "pocket": ["pocket.portal.PocketRenderer", "pocket.portal.PocketReader"],
     "tavily": ["tavily.TavilyReader"],
 }
 SEARCHERS = {
@@ -23,6 +25,7 @@ SEARCHERS = {
     "brave": ["brave.BraveSearcher"],
     "exa": ["exa.ExaSearcher"],
     "firecrawl": ["firecrawl.FirecrawlSearcher"],
+    "pocket": ["pocket.portal.PocketSearcher"],
     "searxng": ["searxng.SearxngSearcher"],
     "tavily": ["tavily.TavilySearcher"],
 }
@@ -32,20 +35,24 @@ def readers(services: Services) -> list[Reader]:
     known = dict(READERS)
     if services.settings.render:
         known["http"] = [*known["http"], "browser.BrowserReader"]
-    return _built("reader", services.settings.readers, known, services)
+    return _built("reader", services.settings.readers, known, OwnReader, services)
 
 
 def searchers(services: Services) -> list[Searcher]:
-    return _built("searcher", services.settings.searchers, SEARCHERS, services)
+    return _built("searcher", services.settings.searchers, SEARCHERS, OwnSearcher, services)
 
 
 def _built(
-    kind: str, chosen: tuple[Any, ...], known: Mapping[str, list[str]], services: Services
+    kind: str,
+    chosen: tuple[Any, ...],
+    known: Mapping[str, list[str]],
+    adopt: Callable[[Any, Services], Any],
+    services: Services,
 ) -> list[Any]:
     built: list[Any] = []
     for choice in chosen:
         if not isinstance(choice, str):
-            built.append(choice)
+            built.append(adopt(choice, services))
         elif classes := known.get(choice.lower()):
             for module, name in (path.rsplit(".", 1) for path in classes):
                 built.append(getattr(import_module(f"{__name__}.{module}"), name)(services))

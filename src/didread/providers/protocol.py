@@ -74,7 +74,7 @@ class Receipt:
     resume: Callable[[Receipt], Awaitable[Any]] | None = None
     # A further call that this reply asks for. If it is delivered, its outcome replaces this one.
     follow_up: Reader | None = None
-    # Asks the budget whether this call may cost so much in all, when that is over its price.
+    # Asks the budget, before paying, whether this call may cost more than its price in all.
     afford: Callable[[Decimal], Awaitable[bool]] = _uncapped
 
 

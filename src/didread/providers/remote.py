@@ -11,7 +11,6 @@ from didread.content import judge_text
 from didread.net.guard import Refused, is_private_host
 from didread.providers.protocol import ReadRequest, Receipt, Services
 from didread.results import Failure, Page
-from didread.settings import Settings
 
 # Not a missing page, which is missing for everyone; not a sign-in or a rule, which we respect.
 _MAY_DIFFER_ELSEWHERE = (
@@ -23,21 +22,38 @@ _MAY_DIFFER_ELSEWHERE = (
 
 class RemoteReader(ABC):
     renders = False
+    remote = True
     _services: Services
 
     def could_help(self, request: ReadRequest, so_far: Page | Failure | None) -> bool:
         if so_far is None:
             return True
-        return worth_another_try(so_far) and not kept_here(request.url, self._services.settings)
+        return worth_another_try(so_far) and not self._kept_here(request.url)
 
     async def read(self, request: ReadRequest, receipt: Receipt) -> Page | Failure:
-        if refusal := kept_here(request.url, self._services.settings):
+        if refusal := self._kept_here(request.url):
             return refusal
-        result = await self._fetch(request, receipt)
+        return self._vetted(await self._fetch(request, receipt))
+
+    def _kept_here(self, url: str) -> Failure | None:
+        """Why this URL may not go to a third party. It looks nothing up."""
+        if not self.remote:
+            return None
+        host = urls.host(url)
+        let_in = (allowed.partition(" ")[0] for allowed in self._services.settings.allow_hosts)
+        if is_private_host(host) or host in let_in:
+            return Failure(code=Code.PRIVATE_ADDRESS, note="A remote reader is never sent one.")
+        if urls.redact(url) != url:
+            note = "It holds a password or a token, so it is not sent to a remote reader."
+            return Failure(code=Code.BAD_REQUEST, note=note)
+        return None
+
+    def _vetted(self, result: Page | Failure) -> Page | Failure:
+        """The service may have followed a redirect that we would not have."""
         try:
-            self._services.guard.vet_url(result.url or request.url)
-        except Refused as refused:  # the service followed a redirect that we would not have
-            receipt.follow_up = None
+            if result.url:
+                self._services.guard.vet_url(result.url)
+        except Refused as refused:
             return Failure(code=refused.code)
         return result
 
@@ -52,18 +68,6 @@ def worth_another_try(so_far: Page | Failure) -> bool:
         return so_far.may_need_js
     passing = so_far.status in (Status.RETRY_LATER, Status.STOP)  # the next may be cheaper
     return passing or so_far.code.meaning.fault is Fault.PROVIDER
-
-
-def kept_here(url: str, settings: Settings) -> Failure | None:
-    """Why this URL may not go to a third party. It looks nothing up."""
-    host = urls.host(url)
-    let_in = any(host == allowed.partition(" ")[0] for allowed in settings.allow_hosts)
-    if is_private_host(host) or let_in:
-        return Failure(code=Code.PRIVATE_ADDRESS, note="A remote reader is never sent one.")
-    if urls.redact(url) != url:
-        note = "It holds a password or a token, so it is not sent to a remote reader."
-        return Failure(code=Code.BAD_REQUEST, note=note)
-    return None
 
 
 def judged(
