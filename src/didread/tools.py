@@ -9,11 +9,12 @@ import logging
 import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from didread.codes import Code
 from didread.errors import StoreError, UsageError
-from didread.results import Failure, Result, quoted
+from didread.results import Failure, Page, Result, quoted
 
 if TYPE_CHECKING:
     from didread.checking import Verdict
@@ -139,19 +140,49 @@ async def _search(task: Task, query: str, max_results: int = 0) -> Reply:
 
 async def _read(task: Task, view: dict[str, Any], cap: int, progress: Progress | None) -> Reply:
     urls = view.pop("url")
-    share = min(view.pop("max_chars", 0) or cap, cap) // len(urls) or 1
+    cap = min(view.pop("max_chars", 0) or cap, cap)
     view["render"] = view.get("render") or None  # "false" only means that it is not asked for
-    done = 0
+    window = _SharedWindow(cap, len(urls), progress)
+
+    def needed_by(page: Page) -> int:
+        if view.keys() & {"find", "query"} or view.get("outline"):
+            return cap
+        text = (view.get("whole") and page.whole_text) or page.text
+        return len(text) - int(view.get("offset", 0))
 
     async def read(url: str) -> Result:
-        nonlocal done
-        result = await task.read(url, max_chars=share, **view)
-        done += 1
-        if progress:
-            await progress(done, len(urls))
+        result = await task.read(url, room=lambda page: window.share(url, needed_by(page)), **view)
+        await window.arrive(url, 0)
         return result
 
     return Reply.of(*await asyncio.gather(*map(read, urls)))
+
+
+class _SharedWindow:
+    """Holds each page back until all are in, so that a cancelled call records none as shown."""
+
+    def __init__(self, size: int, pages: int, progress: Progress | None) -> None:
+        self._size, self._pages, self._progress = size, pages, progress
+        self._needs: dict[str, int] = {}
+        self._all_in = asyncio.Event()
+
+    async def arrive(self, url: str, need: int) -> None:
+        if url not in self._needs:
+            self._needs[url] = max(need, 0)
+            if len(self._needs) == self._pages:
+                self._all_in.set()
+            if self._progress:
+                await self._progress(len(self._needs), self._pages)
+
+    async def share(self, url: str, need: int) -> int:
+        """Equal shares, but what a short page leaves over goes to the longer ones."""
+        await self.arrive(url, need)
+        await self._all_in.wait()
+        left, shares = self._size, {}
+        for served, (page, wanted) in enumerate(sorted(self._needs.items(), key=itemgetter(1))):
+            shares[page] = min(wanted, left // (self._pages - served))
+            left -= shares[page]
+        return shares[url] or 1
 
 
 async def _check(task: Task, answer: str) -> Reply:

@@ -9,7 +9,7 @@ from mcp import Client, MCPError, StdioServerParameters
 
 from didread.integrations.mcp import LARGEST_WINDOW, TASK_KEY, OneCaller, build_server
 from didread.testing import CASES, BadWeb, fixed
-from didread.testing.pages import ARTICLE, FACT, LONG, SHORT
+from didread.testing.pages import FACT, SHORT
 
 COMMAND = ["-m", "didread", "mcp", "--allow-host", "127.0.0.1", "--no-render"]
 
@@ -28,11 +28,6 @@ def text_of(result):
 
 def facts_of(result):
     return result.meta["didread/results"][0]
-
-
-@pytest.fixture
-async def site(serve):
-    return await serve({"/a": fixed(SHORT), "/b": fixed(ARTICLE), "/long": fixed(LONG)})
 
 
 async def test_every_case_of_the_misbehaving_site_gets_its_verdict_over_stdio():
@@ -188,21 +183,26 @@ async def test_progress_counts_pages(web, site):
 
 
 async def test_a_cancelled_call_stops_and_shows_nothing(web, serve):
-    asked = asyncio.Event()
+    asked, one_is_in = asyncio.Event(), asyncio.Event()
+
+    async def note(*_):
+        one_is_in.set()
 
     async def stall(exchange):
         asked.set()
         await asyncio.Event().wait()
 
-    site = await serve({"/slow": stall, "/a": fixed(SHORT)})
+    site = await serve({"/slow": stall, "*": fixed(SHORT)})
     task = web.task()
 
     async def the_task(context):
         return task
 
     async with Client(build_server(web, the_task), mode="legacy") as client:
-        call = asyncio.create_task(client.call_tool("web_read", {"url": f"{site.origin}/slow"}))
+        urls = {"url": [f"{site.origin}/quick", f"{site.origin}/slow"]}
+        call = asyncio.create_task(client.call_tool("web_read", urls, progress_callback=note))
         await asked.wait()
+        await one_is_in.wait()
         call.cancel()
         with contextlib.suppress(asyncio.CancelledError):
             await call
