@@ -4,9 +4,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from didread import tools
+from didread import Hit, tools
 from didread.testing import fixed
 from didread.testing.pages import ARTICLE, FACT, LONG, SHORT
+from didread.testing.search import SearchStandIn
 
 
 @pytest.fixture
@@ -35,6 +36,28 @@ async def test_several_urls_share_one_cap_and_each_get_their_own_result(web, sit
     assert not reply.is_error
     assert 0 < sum(len(result.text) for result in reply.results) <= 3000
     assert {e.url: e.text for e in task.ledger} == {r.url: r.text for r in reply.results}
+
+
+async def test_a_short_page_leaves_its_share_to_a_long_one(web, site):
+    reply = await read(web.task(), {"url": [f"{site.origin}/long", f"{site.origin}/short"]})
+    long, short = reply.results
+    assert short.status == "ok"
+    assert 1500 < len(long.text) <= 3000 - len(short.text)
+
+
+async def test_a_search_shows_a_bounded_number_of_snippets_or_says_that_it_failed(open_web):
+    hits = [Hit(url=f"http://127.0.0.1/{n}", snippet="Light. " * 500) for n in range(30)]
+    async with SearchStandIn(hits) as search:
+        task = open_web(**search.settings).task()
+        found = await tools.call(
+            task, "web_search", {"q": "light", "max_results": "99"}, max_chars=8000
+        )
+        search.status = 400
+        failed = await tools.call(task, "web_search", {"query": "dark"}, max_chars=8000)
+    assert len(found.results[0].hits) == tools.MOST_HITS
+    assert len(found.text) < 8000
+    assert (found.is_error, failed.is_error) == (False, True)
+    assert [entry.grade for entry in task.ledger] == ["snippet"] * tools.MOST_HITS + ["failed"]
 
 
 async def test_a_reply_is_an_error_when_no_page_was_read(web, site):

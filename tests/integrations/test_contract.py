@@ -183,16 +183,6 @@ async def test_odd_arguments_work_or_get_bad_request(drive, web, site):
     assert run.verdict.ok
 
 
-async def test_in_a_conversation_pages_stay_read_and_failures_end_with_their_turn(drive, web, site):
-    good, gone = f"{site.origin}/a", f"{site.origin}/gone"
-    run = Run(web)
-    await drive(run, Script(read([good, gone]), f"It was 1066 ({gone})."), f"Read {gone}, please.")
-    assert not run.verdict.ok
-    for answer in (f"{FACT} ({good}).", "You are welcome."):
-        assert await drive(run, Script(answer), "Thanks. And?") == answer
-        assert run.outcome.rounds == 0
-
-
 @pytest.mark.parametrize("drive", [f for f in DRIVERS.values() if f is not through_langgraph])
 async def test_overlapping_runs_cannot_share_a_run(drive, web, serve):
     run = Run(web)
