@@ -16,10 +16,15 @@ if TYPE_CHECKING:
     from didread.codes import Status as Status
     from didread.content import parse as parse
     from didread.errors import DidreadError as DidreadError
+    from didread.gathering import Gathered as Gathered
     from didread.instructions import INSTRUCTIONS as INSTRUCTIONS
+    from didread.integrations.run import Run as Run
     from didread.ledger import Entry as Entry
     from didread.ledger import Grade as Grade
     from didread.ledger import Ledger as Ledger
+    from didread.providers.functions import as_reader as as_reader
+    from didread.providers.functions import as_searcher as as_searcher
+    from didread.providers.pocket import from_call_service as from_call_service
     from didread.results import Failure as Failure
     from didread.results import Hit as Hit
     from didread.results import Hits as Hits
@@ -39,6 +44,10 @@ _NAMES_BY_MODULE = {
     "errors": ["DidreadError"],
     "instructions": ["INSTRUCTIONS"],
     "ledger": ["Entry", "Grade", "Ledger"],
+    "integrations.run": ["Run"],
+    "gathering": ["Gathered"],
+    "providers.functions": ["as_reader", "as_searcher"],
+    "providers.pocket": ["from_call_service"],
     "results": ["Failure", "Hit", "Hits", "Page", "Result"],
     "task": ["Task"],
     "web": ["Web"],
