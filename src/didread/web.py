@@ -79,7 +79,7 @@ class Web:
         if tenant_budget:
             shared_caps.append((f"tenant {tenant}", tenant_budget))
         books = Books(
-            self.store if name else MemoryDatabase(),
+            self.store if name or self.store.is_remote else MemoryDatabase(),
             wanted,
             defaults=self.settings.budget.over(CAP_WHEN_PAYING if pays else Budget()),
             lasting=self.store if name else None,
