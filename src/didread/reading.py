@@ -67,7 +67,9 @@ class Reading:
         result, outcomes = await self._chain.read(books, request)
         if result.code is Code.TIMEOUT and books.seconds_left < 1:
             result = Failure(code=Code.BUDGET)
-        if result.status is Status.STOP:
+        # A provider that is not set up says nothing of the page, and may be being mended.
+        unready = all(receipt.outage or not receipt.delivered for _, receipt in outcomes)
+        if result.status is Status.STOP or (result.code is Code.PROVIDER_ERROR and unready):
             return result, False
         for outcome, receipt in outcomes:
             if isinstance(outcome, Failure) and outcome.retry_after and receipt.slow_down:

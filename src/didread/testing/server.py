@@ -9,7 +9,7 @@ import struct
 import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from http import HTTPStatus
+from http.client import responses
 from typing import Self
 
 HTML = "text/html; charset=utf-8"
@@ -40,7 +40,7 @@ class Exchange:
         await self.write(b"%x\r\n%b\r\n" % (len(data), data))
 
     async def head(self, status: int = 200, kind: str = HTML, **headers: object) -> None:
-        lines = [f"HTTP/1.1 {status} {HTTPStatus(status).phrase}", f"Content-Type: {kind}"]
+        lines = [f"HTTP/1.1 {status} {responses.get(status, '')}", f"Content-Type: {kind}"]
         lines += [f"{name.replace('_', '-').title()}: {value}" for name, value in headers.items()]
         await self.write("\r\n".join([*lines, "Connection: close", "", ""]).encode())
 
