@@ -152,8 +152,7 @@ class Books:
         self, page: Page, text: str, view: View, entry: Entry
     ) -> tuple[list[Span], str]:
         """Add a view of `text`; say what is still unseen, and what is left. Raises `NoRoom`."""
-        version = f"{urls.identity(page.url)} {text}".encode(errors="surrogatepass")
-        source = hashlib.sha256(version).hexdigest()[:32]
+        source = _source_id(page.url, text)
 
         def append(tx: Transaction) -> list[Span]:
             unseen = entries.mark_seen(tx, self.id, source, text, view.spans)
@@ -193,3 +192,9 @@ class Books:
 
     def trace(self, tx: Transaction) -> list[Attempt]:
         return attempts.trace(tx, self.id)
+
+
+@functools.lru_cache(maxsize=8)  # hashing a long page costs more than cutting a window from it
+def _source_id(url: str, text: str) -> str:
+    version = f"{urls.identity(url)} {text}".encode(errors="surrogatepass")
+    return hashlib.sha256(version).hexdigest()[:32]
