@@ -22,7 +22,7 @@ from didread.store.attempts import Attempt
 from didread.store.database import T
 from didread.store.tasks import TaskRecord
 
-_FIRST_POLL, _SLOWEST_POLL = 0.005, 0.1
+_FIRST_POLL, _SLOWEST_POLL = 0.005, 0.25
 _NO_CAPS = Budget()
 
 
@@ -100,7 +100,7 @@ class Books:
                 self._holding.add(hold.id)  # before the commit, whose answer may be lost
             return answer
 
-        for database, payers in self._payers(shared):
+        for database, payers in self.payers(shared):
             pause = _FIRST_POLL
             while (answer := await database.run(work, payers)) is not Answer.GRANTED:
                 if answer is Answer.REFUSED or deadline.left <= pause:
@@ -125,12 +125,12 @@ class Books:
                 for attempt in log:
                     attempts.append(tx, self.id, attempt)
 
-        for database, payers in self._payers(shared):
+        for database, payers in self.payers(shared):
             await database.insist(functools.partial(work, payers=payers))
 
-    def _payers(self, shared: Mapping[str, Budget]) -> list[tuple[Database, list[str]]]:
+    def payers(self, shared: Mapping[str, Budget]) -> list[tuple[Database, list[str]]]:
         """The accounts that pay for a call, in the order of locking, by where they are kept."""
-        if self.lasting or not shared:
+        if self.database is self._store or not shared:
             return [(self.database, [self.id, *shared])]
         return [(self.database, [self.id]), (self._store, [*shared])]
 

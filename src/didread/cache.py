@@ -55,17 +55,14 @@ class Cache:
 
     async def get(self, store: Database | None, *keys: str) -> list[Memo]:
         """What is kept under any of these keys. The store sends only what this process lacks."""
-        now = time.time()
-        found = {k: memo for k in keys if (memo := self._near.get(k)) and memo.expires > now}
-        if store:  # asked even so, since another process may have refreshed the page
+        if store:  # asked in any case, since another process may have refreshed the page
             key_of = {_stored(key): key for key in keys}
-            known = {s: found[k].expires if k in found else 0.0 for s, k in key_of.items()}
+            known = {s: self._near[k].expires if k in self._near else 0 for s, k in key_of.items()}
             for stored, value in await store.run(memos.changed, known):
-                key, theirs = key_of[stored], Memo.loads(value)
-                found[key] = max(theirs, found.get(key, theirs), key=lambda memo: memo.made)
-        for key, memo in found.items():
-            self._keep(key, memo)
-        return list(found.values())
+                theirs, ours = Memo.loads(value), self._fresh(key_of[stored])
+                if not ours or ours.made < theirs.made:
+                    self._keep(key_of[stored], theirs)
+        return [memo for key in keys if (memo := self._fresh(key))]
 
     async def put(self, store: Database | None, memo: Memo, *keys: str) -> None:
         for key in keys:
@@ -74,6 +71,12 @@ class Cache:
             value = memo.dumps()
             for key in keys:
                 await store.run(memos.put, _stored(key), value, memo.expires, self._room)
+
+    def _fresh(self, key: str) -> Memo | None:
+        if (memo := self._near.get(key)) and memo.expires > time.time():
+            self._near.move_to_end(key)
+            return memo
+        return None
 
     def _keep(self, key: str, memo: Memo) -> None:
         if old := self._near.pop(key, None):

@@ -79,7 +79,7 @@ class Call:
     async def _reserve(self, price: Decimal) -> Answer:
         self._hold = Hold(secrets.token_hex(8), price, self._deadline.left + _TIME_TO_SETTLE)
         self._shared = self._books.accounts_for(self._hold)
-        for database, payers in self._books._payers(self._shared) if price else ():
+        for database, payers in self._books.payers(self._shared) if price else ():
             await database.run(payments.lift_liens, payers)
         patience = self._deadline.sooner(_TIME_FOR_A_RETRY)
         return await self._books.reserve(self._shared, self._hold, patience)
@@ -96,7 +96,7 @@ class Call:
         if usd > self._under_lien:
             lien = payments.Lien(self._hold.id, usd - self._under_lien, expires)
             self._under_lien = usd
-            for database, payers in self._books._payers(self._shared):
+            for database, payers in self._books.payers(self._shared):
                 await database.insist(
                     functools.partial(payments.add_lien, lien=lien, payers=payers)
                 )

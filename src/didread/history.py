@@ -28,7 +28,6 @@ from didread.store import (
 from didread.store.attempts import Attempt, Tally
 from didread.store.tasks import TaskRecord
 
-_DAY = 86400
 _PATIENCE = 60.0  # a summary may read millions of attempts
 _PARTIAL = {code for code in Code if code.status is Status.PARTIAL}
 
@@ -78,7 +77,7 @@ class History:
         self, days: float | None = None, *, tenant: str | None = None, name: str | None = None
     ) -> list[Total]:
         """The whole, then each host, code and provider, those with most failures first."""
-        since = 0 if days is None else time.time() - days * _DAY
+        since = 0 if days is None else _days_ago(days)
         tallies = self._store.run_blocking(attempts.tallies, since, tenant, name)
         totals = [_total("all", "", tallies)]
         for by in ("host", "code", "provider"):
@@ -91,11 +90,17 @@ class History:
 
     def prune(self, days: float) -> int:
         """Delete the tasks that have not been used for this long, and say how many went."""
-        run, before = self._store.run_blocking, time.time() - days * _DAY
+        run, before = self._store.run_blocking, _days_ago(days)
         run(accounts.prune, before)
         run(memos.sweep, sys.maxsize)
         # A transaction each, so that calls under way never wait for long.
         return sum(run(tasks.delete_if_unused, task, before) for task in run(tasks.unused, before))
+
+
+def _days_ago(days: float) -> float:
+    if not 0 <= days <= 36500:  # which keeps out NaN: PostgreSQL ranks it above every time
+        raise UsageError("A number of days must be from 0 to 36500.")
+    return time.time() - days * 86400
 
 
 def _total(by: str, value: str, tallies: list[Tally]) -> Total:

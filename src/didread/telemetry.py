@@ -89,11 +89,6 @@ def observed_check() -> Iterator[Callable[[bool, Iterable[tuple[str, str]]], Non
         yield report
 
 
-def count_findings(kinds: Iterable[str]) -> None:
-    with observed_check() as report:
-        report(True, ((kind, "") for kind in kinds))
-
-
 def count_attempt(provider: str, code: str, cost: Decimal, tenant: str) -> None:
     if _in_use():
         labels = {"didread.provider": provider} | ({"didread.tenant": tenant} if tenant else {})

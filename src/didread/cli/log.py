@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 _TASKS_LISTED = 50
 _ROWS_LISTED = 20
-_DAYS = click.FloatRange(0, 36500)
 
 
 @click.command()
@@ -25,8 +24,8 @@ _DAYS = click.FloatRange(0, 36500)
 @click.option("--tenant", metavar="NAME", help="Look at this tenant of an HTTP server.")
 @click.option("--ledger", "export", is_flag=True, help="Print the task's ledger as JSON Lines.")
 @click.option("--summary", is_flag=True, help="Total failures and spend by host, code, provider.")
-@click.option("--days", type=_DAYS, metavar="DAYS", help="Summarise only this far back.")
-@click.option("--prune", type=_DAYS, metavar="DAYS", help="Delete tasks unused for this long.")
+@click.option("--days", type=float, metavar="DAYS", help="Summarise only this far back.")
+@click.option("--prune", type=float, metavar="DAYS", help="Delete tasks unused for this long.")
 @options.as_json
 @options.config
 def log(

@@ -127,6 +127,7 @@ def add(tx: Transaction, account: str, cost: Spend) -> None:
 
 def delete(tx: Transaction, account: str) -> None:
     tx.execute("DELETE FROM holds WHERE account = ?", account)
+    tx.execute("DELETE FROM liens WHERE account = ?", account)
     tx.execute("DELETE FROM accounts WHERE id = ?", account)
 
 
