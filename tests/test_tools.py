@@ -111,6 +111,7 @@ async def test_each_view_is_offered(web, site):
         ("web_read", None, "needs the argument url"),
         ("web_read", {"url": None}, "needs the argument url"),
         ("web_read", '{"url": "http://127.0', "one JSON object"),
+        ("web_read", {"url": ["", " ", None]}, "at least 1"),
         ("web_read", {"url": [1]}, "list of URLs"),
         ("web_read", {"url": [f"http://127.0.0.1/{n}" for n in range(6)]}, "at most 5"),
         ("web_read", {"url": "http://127.0.0.1/", "offset": "next"}, "whole number"),

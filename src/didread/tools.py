@@ -155,7 +155,12 @@ async def _read(task: Task, view: dict[str, Any], cap: int, progress: Progress |
         await window.arrive(url, 0)
         return result
 
-    return Reply.of(*await asyncio.gather(*map(read, urls)))
+    reads = [asyncio.create_task(read(url)) for url in urls]
+    try:
+        return Reply.of(*await asyncio.gather(*reads))
+    finally:
+        for unfinished in reads:  # had one raised, the others would wait for it for ever
+            unfinished.cancel()
 
 
 class _SharedWindow:
@@ -241,10 +246,11 @@ def _urls(value: object) -> list[str]:
     listed = _decoded(value)
     if isinstance(listed, str):
         listed = _BETWEEN_URLS.split(listed) if listed.startswith("http") else [listed]
-    if not (listed and isinstance(listed, list) and all(isinstance(url, str) for url in listed)):
+    if not (isinstance(listed, list) and all(isinstance(url, str | None) for url in listed)):
         raise UsageError("url must be a URL, or a list of URLs.")
-    if len(urls := list(dict.fromkeys(listed))) > MOST_URLS:
-        raise UsageError(f"One call reads at most {MOST_URLS} URLs.")
+    urls = list(dict.fromkeys(url.strip() for url in listed if url and not url.isspace()))
+    if not 0 < len(urls) <= MOST_URLS:
+        raise UsageError(f"One call reads at least 1 URL, and at most {MOST_URLS}.")
     return urls
 
 
