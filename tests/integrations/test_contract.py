@@ -12,7 +12,7 @@ from langchain.agents import create_agent
 from openai import AsyncOpenAI
 from pydantic_ai import Agent
 
-from didread import INSTRUCTIONS, Budget
+from didread import INSTRUCTIONS, Budget, Run
 from didread.errors import MissingExtra, UsageError
 from didread.integrations import (
     anthropic,
@@ -22,7 +22,6 @@ from didread.integrations import (
     openai_agents,
     pydantic_ai,
 )
-from didread.integrations.run import Run
 from didread.testing import fixed
 from didread.testing.pages import FACT, SHORT
 from examples.langgraph_graph import build_graph

@@ -15,7 +15,7 @@ from openai import AsyncOpenAI
 from pydantic import BaseModel
 from pydantic_ai import Agent
 
-from didread import BlockingWeb, Budget, DidreadError
+from didread import BlockingWeb, Budget, DidreadError, Run
 from didread.errors import UsageError
 from didread.integrations import (
     anthropic,
@@ -25,7 +25,6 @@ from didread.integrations import (
     openai_agents,
     pydantic_ai,
 )
-from didread.integrations.run import Run
 from didread.testing.pages import FACT
 from tests.integrations.scripted import Call, Script, read
 
