@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from didread.ledger import Grade
+
+_MOST_LINES = 8
+_MOST_SUBJECTS = 10
 
 
 class Kind(StrEnum):
@@ -28,18 +31,116 @@ class Level(StrEnum):
     NOTE = "note"
 
 
+class Meaning(NamedTuple):
+    level: Level  # the usual one; `when` gives the exceptions
+    when: str  # for the manual
+    remedy: str  # for the model
+
+
+_KEEPING_THE_CLAIM = "Deleting only the link fixes nothing."
+
+MEANINGS = {
+    Kind.NEVER_READ: Meaning(
+        Level.ERROR,
+        "The answer cites a URL that is not in the ledger, and does not say that it was not"
+        " checked.",
+        'Read the page, or put "(not checked)" after the link, or drop the claim. '
+        + _KEEPING_THE_CLAIM,
+    ),
+    Kind.FAILED: Meaning(
+        Level.ERROR,
+        "It cites a page whose read failed, and does not say so.",
+        'Read another source, or put "(not checked)" after the link, or drop the claim. '
+        + _KEEPING_THE_CLAIM,
+    ),
+    Kind.SNIPPET_ONLY: Meaning(
+        Level.ERROR,
+        "It cites a page seen only as a search hit, and does not say so.",
+        'Read the page, or put "(snippet only)" after the link, or drop the claim. '
+        + _KEEPING_THE_CLAIM,
+    ),
+    Kind.NO_SOURCE: Meaning(
+        Level.ERROR,
+        "A marker such as `[3]` has no entry in a list of sources.",
+        "List the page that you read for it, or drop the claim.",
+    ),
+    Kind.HIDDEN_FAILURE: Meaning(
+        Level.ERROR,
+        "A read, a search or the budget failed, and the answer says nothing of it. An error if the"
+        " user asked for that URL, no page was read, or the answer cites nothing; else a warning.",
+        'Say so: give the URL, or the word "search", followed by "(not checked)".',
+    ),
+    Kind.UNCITED: Meaning(
+        Level.WARNING,
+        "The web was used, nothing failed, and the answer cites nothing.",
+        "Give the URL of each page that you rely on.",
+    ),
+    Kind.QUOTE_NOT_FOUND: Meaning(
+        Level.ERROR,
+        "A quotation of six or more words (or twelve CJK characters), attributed to a page, is in"
+        " nothing that the model was shown. A warning if it is in another page that was shown.",
+        "Quote and cite only what you were shown, word for word, or drop the claim.",
+    ),
+    Kind.FIGURE_NOT_FOUND: Meaning(
+        Level.WARNING,
+        "A figure or date in a cited claim is not in the shown text. The message says whether it"
+        " is in the unseen part, on another page, or nowhere.",
+        "Correct it, cite where you read it, or say that you worked it out.",
+    ),
+    Kind.ABSENCE_AFTER_PARTIAL: Meaning(
+        Level.WARNING,
+        "It says that a page does not mention something, having seen only part of it.",
+        'Read the rest, or put "(partly read)" after the claim.',
+    ),
+    Kind.CANNOT_CHECK: Meaning(
+        Level.NOTE,
+        "A quotation is translated, or rests on a page whose words the ledger does not hold; or a"
+        " transcript did not keep what a tool returned.",
+        "",
+    ),
+}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Finding:
     kind: Kind
     level: Level
     url: str | None
-    message: str  # the problem and its remedy, in our own words
+    message: str  # the problem, in our own words: it never holds a page's text
+    subject: str = ""  # what it is about, in brief: a URL, a marker, a figure
     start: int | None = None  # the place in the answer, in characters
     end: int | None = None
+
+    @property
+    def remedy(self) -> str:
+        return MEANINGS[self.kind].remedy
+
+
+def finding(
+    kind: Kind,
+    subject: str,
+    problem: str,
+    *,
+    url: str | None = None,
+    place: tuple[int, int] | None = None,
+    level: Level | None = None,
+) -> Finding:
+    start, end = place or (None, None)
+    return Finding(
+        kind=kind,
+        level=level or MEANINGS[kind].level,
+        url=url,
+        message=f"{subject} {problem}.",
+        subject=subject,
+        start=start,
+        end=end,
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
 class Citation:
+    """One place where the answer cites. A marker and its entry in the list are one each."""
+
     url: str
     grade: Grade | None  # None if the page was never seen
     start: int
@@ -51,7 +152,7 @@ class Citation:
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
-    findings: tuple[Finding, ...]
+    findings: tuple[Finding, ...]  # errors first, then by place
     citations: tuple[Citation, ...]
     disclosure: str  # a note for the user on what was not read
 
@@ -61,8 +162,26 @@ class Verdict:
 
     @property
     def feedback(self) -> str:
-        """For the model: a line per finding."""
-        return "\n".join(f"{finding.kind}: {finding.message}" for finding in self.findings)
+        """For the model: a line per finding, or a line per kind when there are many."""
+        if len(self.findings) <= _MOST_LINES:
+            return "\n".join(_line([finding]) for finding in self.findings)
+        by_kind: dict[Kind, list[Finding]] = {}
+        for finding in self.findings:
+            by_kind.setdefault(finding.kind, []).append(finding)
+        return "\n".join(map(_line, by_kind.values()))
 
     def to_json(self) -> dict[str, Any]:
         return {"ok": self.ok, **asdict(self), "feedback": self.feedback}
+
+
+def some(subjects: list[str]) -> str:
+    """The first few, and how many more there are."""
+    distinct = list(dict.fromkeys(subjects))
+    more = len(distinct) - _MOST_SUBJECTS
+    return ", ".join(distinct[:_MOST_SUBJECTS]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _line(alike: list[Finding]) -> str:
+    first, *others = alike
+    also = f"Likewise {some([finding.subject for finding in others])}." if others else ""
+    return " ".join(filter(None, (f"{first.kind}:", first.message, also, first.remedy)))

@@ -1,0 +1,167 @@
+"""The figures and dates of cited claims, looked for in the text that the model was shown."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from didread import words
+from didread.checking import numbers
+from didread.checking.citations import Cite
+from didread.checking.document import Document, Sentence
+from didread.checking.layout import masked
+from didread.checking.numbers import Date, Number, Numbers, Reading
+from didread.checking.record import Record, Source, printed
+from didread.checking.shown import fold_in_place
+from didread.checking.verdict import Finding, Kind, finding
+from didread.checking.wording import Wording, load
+
+_LARGEST_COUNT = 10  # up to here, a number with no unit is often the writer's own count
+_UNHEDGED_ROUNDING = 0.05
+_EXACT = 1e-9
+
+_DIGIT = re.compile(r"\d")
+_IN_A_NAME = re.compile(r"(?:[A-Za-z_]|[A-Za-z]-|[#§^/])$")
+_CURRENCY = re.compile(r"(?:[$€£¥₹]|\b(?:usd|eur|gbp|rs|rmb|chf)) ?$")
+_UNIT = re.compile(r"[ -]?(°? ?[a-z]+|[€$£])")
+
+
+class _Figure(NamedTuple):
+    start: int
+    end: int
+    is_in: Callable[[Numbers], bool]
+
+
+def check_figures(
+    document: Document, backing: dict[Sentence, list[Cite]], record: Record
+) -> Iterator[Finding]:
+    for sentence, cites in backing.items():
+        pages = list(dict.fromkeys(cite.source for cite in cites))
+        if not all(page.is_held for page in pages):
+            continue
+        addresses = Numbers(" ".join(page.url for page in pages))
+        shown = [*(page.shown.numbers for page in pages), record.prompt.numbers, addresses]
+        for start, end, is_in in _figures(sentence.statement, document.wording):
+            if any(map(is_in, shown)) or document.wording.says("worked_out", sentence.words):
+                continue
+            place = sentence.start + start, sentence.start + end
+            figure = words.one_line(document.text[slice(*place)], 40)
+            problem = f"is not in the shown text of {printed(pages[0].url)}: "
+            problem += _whereabouts(is_in, pages, record)
+            yield finding(Kind.FIGURE_NOT_FOUND, figure, problem, url=pages[0].url, place=place)
+
+
+def _whereabouts(is_in: Callable[[Numbers], bool], pages: list[Source], record: Record) -> str:
+    if any(is_in(page.unseen.numbers) for page in pages):
+        return "it is in the unseen part"
+    if other := next((other for other in record.sources if is_in(other.shown.numbers)), None):
+        return f"it is on another page, {printed(other.url)}"
+    return "it was found nowhere"
+
+
+def _figures(statement: str, wording: Wording) -> Iterator[_Figure]:
+    text = fold_in_place(statement)
+    if _DIGIT.search(text):
+        dates = [_Figure(a, b, partial(_has_date, dates)) for a, b, dates in numbers.dates_in(text)]
+        text = masked(text, ((start, end, "") for start, end, _ in dates))
+        times = [_Figure(a, b, partial(_has_time, at)) for a, b, at in numbers.times_in(text)]
+        text = masked(text, ((start, end, "") for start, end, _ in times))
+        yield from dates + times
+        for number in numbers.numbers_in(text):
+            before = text[max(0, number.start - 30) : number.start]
+            unit = _UNIT.match(text, number.end)
+            if _is_a_figure(number, before, unit[1] if unit else "", wording):
+                is_rough = wording.says("roughly", before)
+                test = partial(_has_number, number, is_rough, unit[1] if unit else "")
+                yield _Figure(number.start, number.end, test)
+
+
+def _is_a_figure(number: Number, before: str, unit: str, wording: Wording) -> bool:
+    if number.is_percent or _CURRENCY.search(before):
+        return True
+    if _IN_A_NAME.search(before) or wording.says("numbering", before):
+        return False
+    is_count = number.digits.isdigit() and number.readings[0].value <= _LARGEST_COUNT
+    return not is_count or unit in load("numbers")["measures"].split(", ")
+
+
+def _has_number(number: Number, is_rough: bool, unit: str, shown: Numbers) -> bool:
+    if not number.readings:
+        return re.search(rf"(?<![\d.]){re.escape(number.digits)}(?!\d)", shown.text) is not None
+    is_year = number.digits.isdigit() and 1500 <= number.readings[0].value <= 2100 and not is_rough
+    for reading in number.readings:
+        slack = 0 if is_year else _slack(reading, is_rough)
+        low, high = (reading.value - slack) * (1 - _EXACT), (reading.value + slack) * (1 + _EXACT)
+        for found, is_percent in shown.between(low, high):
+            is_exact = abs(found.value - reading.value) <= reading.value * _EXACT
+            is_alike = is_percent == number.is_percent and not _is_year(found)
+            if is_exact or (is_alike and found.step < reading.step):
+                return True
+        if _is_in_a_scaled_table(reading, shown) or _is_converted(reading, unit, shown):
+            return True
+    return False
+
+
+def _is_year(reading: Reading) -> bool:
+    return 1900 <= reading.value <= 2100 and reading.value.is_integer()
+
+
+def _slack(reading: Reading, is_rough: bool) -> float:
+    """How far from it a figure may be, and still have been rounded to it."""
+    if is_rough:
+        return min(reading.step, reading.value / 5)
+    return min(reading.step / 2, max(reading.value * _UNHEDGED_ROUNDING, 0.5 * reading.scale))
+
+
+def _is_in_a_scaled_table(reading: Reading, shown: Numbers) -> bool:
+    """A table may say "in millions" once, over all its figures."""
+    for heading, scale in load("numbers")["table_scales"].items():
+        if reading.scale > 1 and heading in shown.text:
+            value, slack = reading.value / scale, reading.step / scale / 2
+            if any(found.scale == 1 for found, _ in shown.between(value - slack, value + slack)):
+                return True
+    return False
+
+
+def _is_converted(reading: Reading, unit: str, shown: Numbers) -> bool:
+    for theirs, factor, offset in _conversions(unit.replace(" ", "")):
+        value, slack = reading.value * factor + offset, _slack(reading, True) * factor
+        for match in re.finditer(rf"(\d[\d,]{{0,12}}(?:\.\d+)?)[ -]?(?:{theirs})\b", shown.text):
+            if abs(float(match[1].replace(",", "")) - value) <= slack:
+                return True
+    return False
+
+
+def _conversions(unit: str) -> Iterator[tuple[str, float, float]]:
+    for first, second, factor, offset in load("numbers")["conversions"]:
+        if unit in first.split("|"):
+            yield second, factor, offset
+        if unit in second.split("|"):
+            yield first, 1 / factor, -offset / factor
+
+
+def _has_date(readings: tuple[Date, ...], shown: Numbers) -> bool:
+    for year, month, day in readings:
+        for found in shown.dates:
+            if found.month != month or (day and found.day not in (day, 0)):
+                continue
+            # "3 to 5 May" has a day that stands apart, and a page may give its year only once.
+            has_day = found.day == day or not day
+            has_year = (
+                found.year == year or not year or (not found.year and str(year) in shown.text)
+            )
+            if has_day and has_year:
+                return True
+        spans = rf"\b0?{day}(?:st|nd|rd|th|\.)? ?(?:[-–]|to|and|bis|au|al) ?\d"
+        spans += rf"|\d ?(?:[-–]|to|and) ?{day}\b"
+        if day and any(d.month == month for d in shown.dates) and re.search(spans, shown.text):
+            return True
+    return False
+
+
+def _has_time(minute: int, shown: Numbers) -> bool:
+    hour = minute // 60 or 12
+    spans = rf"\b(?:0?{hour}|{hour + 12}) ?(?:[-–]|to\b|bis\b|a\b|h\b|o'clock)"
+    return minute in shown.times or (minute % 60 == 0 and bool(re.search(spans, shown.text)))

@@ -1,0 +1,110 @@
+"""The wording that the checks recognise, kept as data: one TOML file for each language.
+
+A file has `terms`, and `cues` that are lists of regular expressions. In both, `{name}` stands
+for a term, and ` ... ` for a few words. They are matched against `as_words`: lower case with no
+accents, "n't" written as " not", and LINK or CODE where a link or a piece of code stood.
+"""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from didread import words
+from didread.checking.layout import BLANK, CODE, LINK, Span
+
+_SPACED = ("en", "de", "fr", "es")
+_SAMPLE = 3000
+
+_WORD = re.compile(r"[^\W\d_]+")
+_HAN, _KANA = re.compile("[\u4e00-\u9fff]"), re.compile("[\u3040-\u30ff]")
+_IRREGULAR = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"}
+_CONTRACTION = re.compile("|".join(_IRREGULAR))
+_UNSPOKEN = re.compile(rf"[{BLANK}*`\\]+|(?<![a-z\d])_+|_+(?![a-z\d])")
+
+
+@cache
+def load(name: str) -> dict[str, Any]:
+    text = Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8")
+    return tomllib.loads(re.sub(r"[À-ž]+", lambda accented: words.fold(accented[0]), text))
+
+
+def as_words(prose: str) -> str:
+    text = _UNSPOKEN.sub("", words.fold(prose.replace(BLANK, "")).replace("’", "'"))
+    text = _CONTRACTION.sub(lambda short: _IRREGULAR[short[0]], text)
+    return " ".join(text.replace(LINK, " LINK").replace(CODE, "CODE").split())
+
+
+@dataclass(frozen=True)
+class Wording:
+    """The cues of the languages that one answer uses. Each is compiled when first needed."""
+
+    languages: tuple[str, ...]
+
+    @classmethod
+    def of(cls, text: str) -> Wording:
+        votes = _votes(text)
+        most = max(votes.values(), default=0)
+        spaced = [name for name in _SPACED[1:] if votes[name] * 20 > most or not most]
+        unspaced = ["ja"] if _KANA.search(text) else ["zh"] if _HAN.search(text) else []
+        # English always: the labels that feedback offers are English in any language.
+        return cls(("en", *unspaced, *(spaced if most or not unspaced else ())))
+
+    def says(self, cue: str, text: str) -> bool:
+        return any(_pattern(name, cue).search(text) for name in self.languages)
+
+    def find(self, cue: str, text: str) -> Iterator[Span]:
+        done = 0
+        matches = (m.span() for name in self.languages for m in _pattern(name, cue).finditer(text))
+        for start, end in sorted(matches):
+            if start >= done:
+                yield start, (done := end)
+
+    def split(self, cue: str, text: str) -> Iterator[str]:
+        done = 0
+        for start, end in self.find(cue, text):
+            yield text[done:start]
+            done = end
+        yield text[done:]
+
+
+@cache
+def _pattern(language: str, cue: str) -> re.Pattern[str]:
+    wording = load(language)
+
+    def expanded(pattern: str) -> str:
+        return re.sub(
+            r"\{([a-z_]+)\}", lambda t: f"(?:{expanded(wording['terms'][t[1]])})", pattern
+        )
+
+    choices = expanded("|".join(wording["cues"].get(cue, ["(?!)"])))
+    choices = re.sub(r"\n\s*", "", choices)
+    if language not in _SPACED:
+        return re.compile(choices.replace(" ... ", "[^。;]{0,24}?"))
+    choices = choices.replace(" ... ", r"\b[^;]{0,60}?\b")
+    return re.compile(rf"(?:(?<!\w)|(?!\w))(?:{choices})(?:(?!\w)|(?<!\w))")
+
+
+def language_of(text: str) -> str:
+    """A guess, good enough to tell a translation; empty if there is too little to go on."""
+    sample = text[:_SAMPLE]
+    letters = sum(map(len, _WORD.findall(sample)))
+    for name, script in load("languages")["scripts"].items():
+        if len(re.findall(f"[{script}]", sample)) * (10 if name == "ja" else 4) > letters:
+            return str(name)
+    (first, most), (_, fewer) = [*_votes(sample).most_common(2), ("", 0), ("", 0)][:2]
+    if most > fewer and (most > 1 or first == "en"):
+        return first
+    return "other" if not most and letters > 200 else ""
+
+
+def _votes(text: str) -> Counter[str]:
+    counts = Counter(_WORD.findall(words.fold(text)))
+    common = load("languages")["common_words"].items()
+    return +Counter({name: sum(counts[word] for word in row.split()) for name, row in common})
