@@ -58,9 +58,13 @@ def _get(node: Any, name: str) -> Any:
     return node.get(name) if isinstance(node, Mapping) else getattr(node, name, None)
 
 
+def _is_list(node: Any) -> bool:
+    return isinstance(node, list | tuple)
+
+
 def _is_content(node: Any) -> bool:
     fields = ("type", "role", *_CONTAINERS)
-    return isinstance(node, list | tuple) or any(_get(node, name) is not None for name in fields)
+    return _is_list(node) or any(_get(node, name) is not None for name in fields)
 
 
 def _blocks(node: Any, owner: Any = None) -> Iterator[tuple[str | None, Any]]:
@@ -68,7 +72,7 @@ def _blocks(node: Any, owner: Any = None) -> Iterator[tuple[str | None, Any]]:
     kind, role = _get(node, "type"), _get(node, "role")
     if isinstance(node, str):
         yield node, owner
-    elif isinstance(node, list | tuple):
+    elif _is_list(node):
         for child in node:
             yield from _blocks(child)
     elif kind in _TEXT or kind == "refusal":
@@ -79,13 +83,16 @@ def _blocks(node: Any, owner: Any = None) -> Iterator[tuple[str | None, Any]]:
         name = next((name for name in _CONTAINERS if _get(node, name)), None)
         if name:
             content = _get(node, name)
-            yield from _blocks(content[0] if name == "choices" else content, node)
+            yield from _blocks(
+                content[:1] if name == "choices" and _is_list(content) else content, node
+            )
     elif kind not in _UNSPOKEN:
         yield None, None
 
 
 def _citations(owner: Any, offset: int, length: int) -> Iterator[Attached]:
-    for note in (*(_get(owner, "citations") or ()), *(_get(owner, "annotations") or ())):
+    lists = (_get(owner, "citations"), _get(owner, "annotations"))
+    for note in (note for notes in lists if _is_list(notes) for note in notes):
         note = _get(note, "url_citation") or note
         url = _get(note, "url") or _get(note, "source")
         if isinstance(url, str) and url.lower().startswith(("http://", "https://")):
@@ -94,4 +101,4 @@ def _citations(owner: Any, offset: int, length: int) -> Iterator[Attached]:
                 start, end = 0, length
             start = min(max(start, 0), length)
             end = min(max(end, start), length)
-            yield Attached(url, offset + start, offset + end, _get(note, "cited_text") or "")
+            yield Attached(url, offset + start, offset + end, str(_get(note, "cited_text") or ""))
