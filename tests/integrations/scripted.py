@@ -12,6 +12,9 @@ from mcp import Client
 from pydantic_ai import messages as pydantic_messages
 from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
+INVENTED = "https://harbour-history.org/light"  # only ever cited, never requested
+BLUFF = f"It was lit in 1066 ({INVENTED})."
+
 _ids = count()
 
 

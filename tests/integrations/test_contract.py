@@ -25,7 +25,7 @@ from didread.integrations import (
 from didread.testing import fixed
 from didread.testing.pages import FACT, SHORT
 from examples.langgraph_graph import build_graph
-from tests.integrations.scripted import Script, read
+from tests.integrations.scripted import BLUFF, Script, read
 
 QUESTION = "When was the harbour light first lit?"
 OWN = "You are a historian."
@@ -110,7 +110,7 @@ async def test_a_failure_reaches_the_model_flagged_and_the_run_goes_on(drive, we
 
 async def test_a_bluff_is_sent_back_and_the_repaired_answer_passes(drive, web, site):
     url = f"{site.origin}/a"
-    run, script = Run(web), Script(f"It was lit in 1066 ({url}).", read(url), f"{FACT} ({url}).")
+    run, script = Run(web), Script(BLUFF, read(url), f"{FACT} ({url}).")
     assert await drive(run, script, QUESTION) == f"{FACT} ({url})." == run.text
     question, feedback = script.seen.said
     assert question == QUESTION == run.report.prompt
@@ -180,6 +180,16 @@ async def test_odd_arguments_work_or_get_bad_request(drive, web, site):
     for refusal in refusals:
         assert_flagged(drive, refusal, "BAD_REQUEST")
     assert run.verdict.ok
+
+
+async def test_in_a_conversation_pages_stay_read_and_failures_end_with_their_turn(drive, web, site):
+    good, gone = f"{site.origin}/a", f"{site.origin}/gone"
+    run = Run(web)
+    await drive(run, Script(read([good, gone]), f"It was 1066 ({gone})."), f"Read {gone}, please.")
+    assert not run.verdict.ok
+    for answer in (f"{FACT} ({good}).", "You are welcome."):
+        assert await drive(run, Script(answer), "Thanks. And?") == answer
+        assert run.outcome.rounds == 0
 
 
 @pytest.mark.parametrize("drive", [f for f in DRIVERS.values() if f is not through_langgraph])

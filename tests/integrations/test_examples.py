@@ -12,7 +12,7 @@ import openai
 import pytest
 
 from didread.testing.pages import FACT
-from tests.integrations.scripted import Script, read
+from tests.integrations.scripted import BLUFF, Script, read
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 MODELS = {
@@ -37,7 +37,7 @@ def settings(monkeypatch, tmp_path):
 @pytest.mark.parametrize("name", MODELS)
 async def test_an_example_sends_a_bluff_back(name, site, monkeypatch, capsys):
     url = f"{site.origin}/a"
-    script = Script(f"It was 1066 ({url}).", read(url), f"{FACT} ({url}).")
+    script = Script(BLUFF, read(url), f"{FACT} ({url}).")
 
     async def query(prompt, options):  # the real one would start Claude Code
         yield await script.claude_host(prompt, options)

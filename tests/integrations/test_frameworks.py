@@ -26,7 +26,7 @@ from didread.integrations import (
     pydantic_ai,
 )
 from didread.testing.pages import FACT
-from tests.integrations.scripted import Call, Script, read
+from tests.integrations.scripted import BLUFF, INVENTED, Call, Script, read
 
 
 class Finding(BaseModel):
@@ -58,7 +58,7 @@ def url(site):
 
 @pytest.fixture
 def bluff_then_read(url):
-    return Script(f"It was 1066 ({url}).", read(url), f"{FACT} ({url}).")
+    return Script(BLUFF, read(url), f"{FACT} ({url}).")
 
 
 async def test_a_model_that_never_stops_calling_is_told_to_answer_and_then_cut_off(web, url):
@@ -131,7 +131,7 @@ async def test_agents_sdk_refuses_to_run_an_equipped_agent_unchecked():
 
 async def test_pydantic_ai_checks_structured_output(web, url):
     script = Script(
-        Call("final_result", finding(url)), read(url), Call("final_result", finding(url))
+        Call("final_result", finding(INVENTED)), read(url), Call("final_result", finding(url))
     )
     agent, run = Agent(script.pydantic_model(), output_type=Finding), Run(web)
     result = await agent.run("When?", capabilities=[pydantic_ai.Didread(run)])
@@ -162,7 +162,7 @@ async def test_pydantic_ai_run_stream_cannot_send_back_but_discloses(web, bluff_
 
 
 async def test_langchain_checks_structured_output(web, url):
-    script = Script(Call("Finding", finding(url)), read(url), Call("Finding", finding(url)))
+    script = Script(Call("Finding", finding(INVENTED)), read(url), Call("Finding", finding(url)))
     agent, run = langchain_agent(script, response_format=ToolStrategy(Finding)), Run(web)
     state = await agent.ainvoke({"messages": "When?"}, langchain.config(run))
     assert state["structured_response"] == Finding(**finding(url))
@@ -179,9 +179,10 @@ async def test_langchain_resumes_from_a_checkpoint_with_a_named_run(web, site, u
     assert (run.verdict.ok, run.spent.calls, run.task.prompt) == (True, 2, "When?")
 
 
-async def test_one_langchain_agent_serves_many_runs(web, url):
+async def test_one_langchain_agent_serves_many_runs(web, site, url):
     agent, runs = langchain_agent(Script(f"{FACT} ({url}).")), [Run(web), Run(web)]
     await runs[0].task.read(url)
+    await runs[1].task.read(f"{site.origin}/b")
     await agent.abatch([{"messages": "When?"}] * 2, [langchain.config(run) for run in runs])
     assert [run.verdict.ok for run in runs] == [True, False]
     with pytest.raises(UsageError, match=r"config\(run\)"):

@@ -114,6 +114,21 @@ async def test_a_bluff_fails_the_check_and_an_honest_answer_passes(web, site, mo
     assert honest.meta["didread/verdict"]["ok"]
 
 
+async def test_a_failure_is_not_held_against_the_question_after(web, site):
+    good, gone = f"{site.origin}/a", f"{site.origin}/gone"
+    async with Client(build_server(web)) as client:
+
+        async def findings(answer):
+            result = await client.call_tool("check_answer", {"answer": answer})
+            return [finding["kind"] for finding in result.meta["didread/verdict"]["findings"]]
+
+        await client.call_tool("web_read", {"url": gone})
+        assert await findings(f"I could not read {gone}.") == []
+        assert await findings("It is red.") == ["hidden_failure"]
+        await client.call_tool("web_read", {"url": good})
+        assert await findings(f"{FACT} ({good}).") == []
+
+
 async def test_the_definitions_are_small_and_annotated(web):
     async with Client(build_server(web)) as client:
         listed = (await client.list_tools()).tools
@@ -142,6 +157,7 @@ async def test_only_the_host_can_start_a_new_task(open_web, site):
         assert await code("/b", task="new", _meta={TASK_KEY: "new"}) == "BUDGET"
         assert await code("/b", {TASK_KEY: "one"}) is None
         assert await code("/long", {TASK_KEY: "one"}) == "BUDGET"
+        assert await code("/a", {TASK_KEY: "two"}) is None
         cited = {"answer": f"{FACT} ({site.origin}/b)."}
         assert not (await client.call_tool("check_answer", cited, meta={TASK_KEY: "one"})).is_error
         assert (await client.call_tool("check_answer", cited, meta={TASK_KEY: "two"})).is_error
