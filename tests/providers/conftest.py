@@ -3,7 +3,10 @@ import secrets
 
 import pytest
 
+from didread.testing import Server
 from didread.testing.portal import PortalStandIn
+from didread.testing.search import json_reply
+from tests.providers.texts import API_KEY
 
 
 @pytest.fixture
@@ -35,5 +38,27 @@ def paying(open_web, key):
             timeout=timeout,
             providers={"pocket": pocket | options, "tempo": tempo},
         )
+
+    return open_
+
+
+@pytest.fixture
+def service(start):
+    """Starts a server that gives these answers in turn, and the last one from then on."""
+
+    def start_(*answers):
+        queue = [a if callable(a) else json_reply(a) for a in answers]
+        return start(Server(lambda x: (queue.pop(0) if len(queue) > 1 else queue[0])(x)))
+
+    return start_
+
+
+@pytest.fixture
+def through(open_web):
+    """Makes a `Web` whose one provider, with a key, is this server."""
+
+    def open_(name, server, *, kind="readers", settings=None, **options):
+        chosen = {"url": server.origin, "api_key": API_KEY} | options
+        return open_web(**{kind: [name]}, providers={name: chosen}, **settings or {})
 
     return open_

@@ -16,9 +16,11 @@ from didread.budget import FREE, dollars
 from didread.codes import Code, Status
 from didread.deadline import Deadline
 from didread.net.http import NETWORK_ERRORS, HttpClient, Response
+from didread.providers.hits import hits_from
 from didread.providers.loose import Loose
 from didread.providers.options import Options
 from didread.providers.protocol import Failed, Receipt, Services
+from didread.results import Hits
 
 _BEFORE_SENDING = (
     ConnectionRefusedError,
@@ -124,6 +126,13 @@ class Api:
     def _note(self, receipt: Receipt, said: Loose) -> None:
         """Keep the service's own words, for the log."""
         receipt.detail = self._options.scrubbed(str(said.value)[:_QUOTED_BYTES])
+
+    def _hits(self, query: str, reply: Loose, receipt: Receipt) -> Hits:
+        """From a reply whose `results` are the hits. None, beside an error, is a failure."""
+        rows = reply["results"]
+        if not rows.is_list or (reply["error"] and not rows):
+            raise self._misshapen(receipt, reply)
+        return hits_from(query, rows.rows)
 
     def _misshapen(self, receipt: Receipt, reply: Loose) -> Failed:
         if reply.value is not None:

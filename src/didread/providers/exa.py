@@ -9,7 +9,7 @@ from didread import urls
 from didread.budget import FREE
 from didread.codes import Code
 from didread.providers.api import Api, milliseconds
-from didread.providers.hits import SNIPPET_CHARS, hits_from, iso_day
+from didread.providers.hits import SNIPPET_CHARS, iso_day
 from didread.providers.loose import Loose
 from didread.providers.protocol import ReadRequest, Receipt, SearchRequest
 from didread.providers.remote import RemoteReader, judged
@@ -49,9 +49,7 @@ class ExaSearcher(_Exa):
             body["includeDomains"] = allowed
         reply = await self._ask("/search", request.deadline, receipt, body)
         self._charge(receipt, reply["costDollars"]["total"].amount)
-        if not reply["results"].is_list:
-            raise self._misshapen(receipt, reply)
-        return hits_from(request.query, reply["results"].rows)
+        return self._hits(request.query, reply, receipt)
 
 
 class ExaReader(_Exa, RemoteReader):

@@ -33,9 +33,23 @@ _HTML = re.compile(
     r"|main|article|section|h1|p)\b",
     re.IGNORECASE,
 )
+# Tools written for models often catch an exception, and return its message as if it were text.
+_COMPLAINT = re.compile(
+    r"\W*(?:\w*(?:error|exception)(?: \d{3})?\s*[:>]|an error occurred|request failed"
+    r"|(?:error|failed|unable|could not)(?: to| while)? (?:fetch|scrap|read|retriev|load|access))",
+    re.IGNORECASE,
+)
+_LONGEST_COMPLAINT = 600
+_STATUS_IN_WORDS = re.compile(r"(?<![\w/.=-])(?<!port )([45]\d\d)\b(?![./]\w)")
 _STATUS = ("status_code", "status", "statusCode")
 _TEXT = ("markdown", "raw_content", "page_content", "text", "content", "html", "body")
 _ROWS = ("results", "web", "data", "organic", "organic_results", "items", "hits")
+
+
+class _Complaint(Exception):
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.status = int(said[1]) if (said := _STATUS_IN_WORDS.search(message)) else None
 
 
 @dataclass(frozen=True)
@@ -125,14 +139,16 @@ def _status_of(value: object) -> int | None:
     return next((int(s) for s in statuses if isinstance(s, int) and 100 <= s <= 599), None)
 
 
-async def _body_of(response: object) -> bytes | str | None:
+async def _body_of(response: Any) -> bytes | str | None:
     """None unless this is an HTTP client's response."""
     if not (_status_of(response) and hasattr(response, "headers")):
         return None
     for name in ("content", "data", "body", "text"):  # requests and httpx, urllib3, and others
         if isinstance(body := getattr(response, name, None), bytes | str):
             return body
-    return bytes(await _called(getattr(response, "read")))  # urllib and aiohttp  # noqa: B009
+    released = hasattr(response, "text") and response.closed  # aiohttp then gives only its text
+    read: bytes | str = await _called(response.text if released else response.read)
+    return read
 
 
 async def _page_from(value: Any, requested: str) -> Page | Failure:
@@ -153,6 +169,8 @@ async def _page_from(value: Any, requested: str) -> Page | Failure:
         if status < 400:
             raise TypeError(f"it returned a {type(value).__name__} with no text: {value!r:.300}")
         body = ""
+    if isinstance(value, str) and len(value) < _LONGEST_COMPLAINT and _COMPLAINT.match(value):
+        raise _Complaint(value)
     if isinstance(body, str) and not headers and not _HTML.match(body):
         title = str(_field(value, "title") or _field(facts, "title") or "")
         result = judged(body, requested, url=url, title=title, status=status)

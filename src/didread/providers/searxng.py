@@ -7,7 +7,6 @@ from urllib.parse import urlencode
 
 from didread.codes import Code
 from didread.providers.api import Api
-from didread.providers.hits import hits_from
 from didread.providers.protocol import Receipt, SearchRequest
 from didread.results import Failure, Hits
 
@@ -23,9 +22,7 @@ class SearxngSearcher(Api):
         path = "" if self.address.endswith("/search") else "/search"
         query = urlencode({"q": request.query, "format": "json"})
         reply = await self._ask(f"{path}?{query}", request.deadline, receipt)
-        if not reply["results"].is_list:
-            raise self._misshapen(receipt, reply)
-        found = hits_from(request.query, reply["results"].rows)
+        found = self._hits(request.query, reply, receipt)
         if not reply["unresponsive_engines"]:
             return found
         self._note(receipt, reply["unresponsive_engines"])

@@ -8,7 +8,6 @@ from didread.budget import FREE
 from didread.codes import Code
 from didread.net.http import Response
 from didread.providers.api import Api
-from didread.providers.hits import hits_from
 from didread.providers.loose import Loose
 from didread.providers.protocol import Failed, ReadRequest, Receipt, SearchRequest, Services
 from didread.providers.remote import RemoteReader, judged
@@ -44,9 +43,7 @@ class TavilySearcher(_Tavily):
         body = {"query": request.query, "max_results": request.max_results, "search_depth": "basic"}
         body |= {name: listed for name, listed in domains.items() if listed}
         reply = await self._ask("/search", request.deadline, receipt, body)
-        if not reply["results"].is_list:
-            raise self._misshapen(receipt, reply)
-        return hits_from(request.query, reply["results"].rows)
+        return self._hits(request.query, reply, receipt)
 
 
 class KeylessSearcher(TavilySearcher):

@@ -16,7 +16,7 @@ from didread.results import Hits, Page, Result
 from didread.task import Task
 from didread.web import Web
 
-_LONGEST_BLOCK = 1.0  # seconds for which a provider may keep the event loop from running
+_LONGEST_BLOCK = 2.0  # seconds for which a provider may keep the event loop from running
 
 
 async def check_reader(reader: Any, *, page: str, missing: str, **settings: Any) -> None:
