@@ -1,4 +1,5 @@
 import asyncio
+import base64
 import json
 from decimal import Decimal
 
@@ -6,7 +7,9 @@ import pytest
 
 from didread import Budget
 from didread.testing import fixed
-from didread.testing.search import json_reply
+from didread.testing.pages import pdf
+from didread.testing.search import base64
+import json_reply
 from tests.providers.texts import API_KEY, ARTICLE, THEIR_WORDS, URL, WALL, scraped
 
 FINAL = f"{URL}-house"
@@ -104,6 +107,20 @@ async def test_each_way_of_failing_has_our_code(service, through, name, reply, c
 async def test_an_unexpected_shape_is_a_typed_failure(service, through, name, body):
     result = await through(name, await service(fixed(body))).task().read(URL)
     assert result.code == "PROVIDER_ERROR"
+
+
+async def test_firecrawl_is_paid_one_credit_for_a_pdf_that_we_parse(service, through):
+    server = await service(scraped(base64.b64encode(pdf("First lit in 1874.")).decode()))
+    page = await through("firecrawl", server, settings={"timeout": 60}).task().read(URL)
+    assert "First lit in 1874." in page.text
+    assert json.loads(server.requests[0].body)["parsers"] == []
+
+
+async def test_exas_search_cannot_cost_more_than_was_reserved(service, through):
+    server = await service({"results": [], "costDollars": {"total": 0.015}})
+    task = through("exa", server, kind="searchers").task(budget=Budget(usd="0.04"))
+    await asyncio.gather(*(task.search("q", max_results=10) for _ in range(9)))
+    assert task.spent.usd == Decimal("0.03")
 
 
 async def test_a_busy_service_is_tried_once_more(service, through):

@@ -121,6 +121,14 @@ async def test_hits_are_distinct_short_and_inside_the_domain_rules(start, open_w
     assert "1 result outside" in found.note
 
 
+async def test_a_password_in_a_providers_address_is_used(service, through):
+    server = await service(FOUND["searxng"])
+    url = server.origin.replace("//", "//me:p%40ss@") + "/search/"
+    assert (await through("searxng", server, kind="searchers", url=url).task().search("q")).hits
+    [sent] = server.requests
+    assert (sent.path, sent.headers["authorization"]) == ("/search", "Basic bWU6cEBzcw==")
+
+
 async def test_the_next_searcher_follows_a_slow_one(service, open_web):
     slow, quick = await service(lambda x: asyncio.sleep(60)), await service(FOUND["tavily"])
     web = open_web(

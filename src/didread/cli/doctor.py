@@ -83,16 +83,15 @@ def _providers(web: Web) -> Iterator[Row]:
             problem, address = getattr(provider, "problem", ""), getattr(provider, "address", "")
             where = f"{urls.origin(address)}, " if address else ""
             price = f"${provider.price} a call" if provider.price else "free"
-            yield Row(f"{kind} {provider.name}", *_verdict(problem, where + price))
+            state = "missing" if problem else "ok"
+            yield Row(f"{kind} {provider.name}", state, problem or where + price)
     everyone = (*web.readers, *web.searchers)
     if wallet := next((p.wallet for p in everyone if hasattr(p, "wallet")), None):
         yield _wallet(web, wallet)
-    named = {provider.name for provider in everyone}
-    for name in sorted({*providers.READERS, *providers.SEARCHERS} - named - {"http"}):
-        if name != "tavily-keyless":
-            has_key = {"api_key", "private_key"} & set(web.settings.providers.get(name, {}))
-            key = "Its key is set" if has_key else "It has no key"
-            yield Row(name, "off", f"{key}; it is named in neither readers nor searchers.")
+    passed_over = {"http", "tavily-keyless", *(provider.name for provider in everyone)}
+    for name in sorted({*providers.READERS, *providers.SEARCHERS} - passed_over):
+        has_key = {"api_key", "private_key"} & set(web.settings.providers.get(name, {}))
+        yield Row(name, "off", "not named, though its key is set" if has_key else "not named")
 
 
 def _wallet(web: Web, wallet: Wallet) -> Row:
@@ -116,10 +115,6 @@ def _wallet(web: Web, wallet: Wallet) -> Row:
         "ok",
         f"{wallet.address} by {wallet.rail.name}, ${from_millionths(used)}{cap} used",
     )
-
-
-def _verdict(problem: str, otherwise: str) -> tuple[str, str]:
-    return ("missing", problem) if problem else ("ok", otherwise)
 
 
 def _extras() -> Iterator[Row]:

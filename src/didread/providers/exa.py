@@ -36,7 +36,7 @@ class _Exa(Api):
 
 
 class ExaSearcher(_Exa):
-    list_price = Decimal("0.007")
+    list_price = Decimal("0.015")  # for ten hits with their text; the reply says what it came to
 
     async def search(self, request: SearchRequest, receipt: Receipt) -> Hits | Failure:
         body = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 from decimal import Decimal
 
 from didread.codes import Code
@@ -10,11 +11,13 @@ from didread.providers.api import Api, milliseconds
 from didread.providers.hits import hits_from
 from didread.providers.loose import Loose
 from didread.providers.protocol import Failed, ReadRequest, Receipt, SearchRequest
-from didread.providers.remote import RemoteReader, judged
+from didread.providers.remote import RemoteReader, final_url, judged
 from didread.results import Failure, Hits, Page
+from didread.workers import Job
 
 _CREDIT = Decimal("0.005")  # plans differ, and the operator can set the price
 _RESULTS_IN_THE_PRICE = 10
+_PDF_IN_BASE64 = "JVBERi0"
 # These come as HTTP 500, 408 or even 200, though it is the site that failed.
 _SITE_FAULTS = {
     "SCRAPE_TIMEOUT": Code.TIMEOUT,
@@ -61,6 +64,7 @@ class FirecrawlReader(_Firecrawl, RemoteReader):
     async def _fetch(self, request: ReadRequest, receipt: Receipt) -> Page | Failure:
         patience = milliseconds(request.deadline, 1000, 60_000)
         body = {"url": request.url, "formats": ["markdown"], "timeout": patience}
+        body["parsers"] = []  # or a PDF would cost a credit for each of its pages, without bound
         if request.refresh:
             body["maxAge"] = 0
         reply = await self._ask("/v2/scrape", request.deadline, receipt, body)
@@ -68,6 +72,10 @@ class FirecrawlReader(_Firecrawl, RemoteReader):
         self._charge_credits(receipt, facts["creditsUsed"])
         if not (text.is_text or facts):
             raise self._misshapen(receipt, reply)
+        if text.text.startswith(_PDF_IN_BASE64):
+            url = final_url(facts["url"].text, request.url)
+            job = Job(base64.b64decode(text.text + "=="), url, request.url, 200, {})
+            return await self._services.parsers.parse(job, request.deadline)
         return judged(
             text.text,
             request.url,

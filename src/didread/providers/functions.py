@@ -18,14 +18,13 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
-from didread import urls
 from didread.budget import dollars
 from didread.codes import Code, Status
 from didread.content import parse
 from didread.providers.hits import hits_from
 from didread.providers.loose import Loose
 from didread.providers.protocol import ReadRequest, Receipt, SearchRequest
-from didread.providers.remote import judged
+from didread.providers.remote import final_url, judged
 from didread.results import Failure, Hits, Page
 
 _HTML = re.compile(
@@ -60,7 +59,8 @@ class FunctionReader:
     remote: bool
 
     async def read(self, request: ReadRequest, receipt: Receipt) -> Page | Failure:
-        receipt.private = not self.remote  # it may have sent the user's cookies
+        if not self.remote:  # it may send the user's cookies, and a slow site is not its fault
+            receipt.private, receipt.outage = True, False
         try:
             result = await _page_from(await _called(self.function, request.url), request.url)
         except Exception as error:
@@ -157,8 +157,7 @@ async def _page_from(value: Any, requested: str) -> Page | Failure:
     if isinstance(value, Failure):
         return value
     facts = _field(value, "metadata")
-    said = str(_field(value, "url") or _field(facts, "url") or "")
-    url = urls.without_password(urls.join(requested, said) or requested)
+    url = final_url(str(_field(value, "url") or _field(facts, "url") or ""), requested)
     status = _status_of(value) or _status_of(facts) or 200
     body, headers = await _body_of(value), {}
     if body is not None:

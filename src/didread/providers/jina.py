@@ -7,7 +7,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from didread.codes import Code
-from didread.providers.api import Api, milliseconds
+from didread.providers.api import Api
 from didread.providers.protocol import ReadRequest, Receipt
 from didread.providers.remote import RemoteReader, judged
 from didread.results import Failure, Page
@@ -24,9 +24,7 @@ class JinaReader(Api, RemoteReader):
     list_price = Decimal("0.001")  # it bills by the token, so this is an allowance for a page
 
     async def _fetch(self, request: ReadRequest, receipt: Receipt) -> Page | Failure:
-        headers = {"x-timeout": str(milliseconds(request.deadline, 1000, 180_000) // 1000)}
-        if request.refresh:
-            headers["x-no-cache"] = "true"
+        headers = {"x-no-cache": "true"} if request.refresh else {}
         # A route after "#" cannot travel in a path.
         path, body = (
             ("/", {"url": request.url}) if "#" in request.url else (f"/{request.url}", None)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import base64
 import logging
 from collections.abc import Callable
 from typing import Any, TypeVar
+from urllib.parse import unquote, urlsplit
 
 from didread import urls
 from didread.errors import UsageError
@@ -32,7 +34,11 @@ class Options:
             raise UsageError(f"The option {name} of {self.provider} must be {wanted}.") from None
 
     def url(self) -> str | None:
-        return self.get("url", lambda url: urls.tidy(str(url)).rstrip("/"), "an http or https URL")
+        return self._typed_url and urls.without_password(self._typed_url).rstrip("/")
+
+    @property
+    def _typed_url(self) -> str | None:
+        return self.get("url", lambda url: urls.tidy(str(url)), "an http or https URL")
 
     def secret(self, name: str) -> str:
         """Without the quotes and line ends that a key brings along from an env file."""
@@ -40,6 +46,9 @@ class Options:
 
     def headers(self) -> dict[str, str]:
         table = self.get("headers", dict, "a table") or {}
+        if (typed := urlsplit(self._typed_url or "")).username:
+            pair = unquote(f"{typed.username}:{typed.password or ''}").encode()
+            table.setdefault("authorization", f"Basic {base64.b64encode(pair).decode()}")
         return {str(name).lower(): str(value) for name, value in table.items()}
 
     def scrubbed(self, text: str) -> str:

@@ -70,12 +70,16 @@ def worth_another_try(so_far: Page | Failure) -> bool:
     return passing or so_far.code.meaning.fault is Fault.PROVIDER
 
 
+def final_url(said: str, requested: str) -> str:
+    url = urls.join(requested, said) or ""
+    return urls.without_password(url if url.startswith(("http:", "https:")) else requested)
+
+
 def judged(
     text: str, requested: str, *, url: str = "", title: str = "", status: int | None = None
 ) -> Page | Failure:
     """A service's text, put through the wall check. `url` is where it says that it ended."""
-    final = urls.join(requested, url) or ""
-    final = urls.without_password(final if final.startswith(("http:", "https:")) else requested)
+    final = final_url(url, requested)
     failed = status if status and status >= 400 else 200  # a redirect was followed
     result = judge_text(text, url=final, requested_url=requested, title=title, status=failed)
     return replace(result, moved_to=None)
