@@ -159,6 +159,16 @@ async def test_an_object_is_held_to_the_same_rules(open_web):
     assert (results[0].url, task.spent.usd) == (URL, Decimal("0.004"))
 
 
+async def test_a_receipt_may_be_filled_in_loosely(open_web):
+    def missing(receipt):
+        receipt.cost, receipt.detail = 0.001, KeyError("record")
+        return Failure(code=Code.HTTP_404)
+
+    task = open_web(readers=[Archive(missing)]).task()
+    assert (await task.read(f"{URL}/gone")).code == "HTTP_404"
+    assert task.spent.usd == Decimal("0.001")
+
+
 def test_something_that_is_no_reader_is_refused_at_once(open_web):
     with pytest.raises(UsageError, match="read method"):
         open_web(readers=[42])

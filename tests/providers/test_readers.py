@@ -8,8 +8,7 @@ import pytest
 from didread import Budget
 from didread.testing import fixed
 from didread.testing.pages import pdf
-from didread.testing.search import base64
-import json_reply
+from didread.testing.search import json_reply
 from tests.providers.texts import API_KEY, ARTICLE, THEIR_WORDS, URL, WALL, scraped
 
 FINAL = f"{URL}-house"

@@ -33,6 +33,10 @@ class _Own:
             result = await getattr(self._theirs, method)(request, receipt)
         except Failed as failed:
             result = failed.failure
+        finally:  # the books take only the types that `Receipt` declares
+            cost, receipt.cost = receipt.cost, self.price
+            receipt.detail, receipt.request_id = str(receipt.detail), str(receipt.request_id or "")
+            receipt.cost = dollars(cost)
         receipt.outage = isinstance(result, Failure) and result.code is Code.PROVIDER_DOWN
         return result
 
