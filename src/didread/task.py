@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import functools
 import logging
-import re
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -24,6 +23,7 @@ from didread.net.guard import Refused
 from didread.providers.hits import fit_to_show
 from didread.providers.protocol import WAIT_UNTIL, ReadRequest, SearchRequest, Services
 from didread.reading import Reading
+from didread.requested import as_requested, is_known
 from didread.results import Failure, Hits, Page
 from didread.showing import ViewRequest, show
 from didread.store import tasks, waiting_until
@@ -37,7 +37,6 @@ Found = TypeVar("Found", Page, Hits)
 
 _LONGEST_QUERY = 400
 _MOST_RESULTS = 20
-_RELATIVE_LINK = re.compile(r"\]\(([^\s():]+)\)")
 
 logger = logging.getLogger("didread")
 
@@ -76,7 +75,7 @@ class Task:
         over the cache. `render`, `wait_until` and `selector` ask for a browser outright.
         `room` is awaited between getting the page and recording it, and sets `max_chars`.
         """
-        requested = _as_requested(url)
+        requested = as_requested(url)
 
         async def read(deadline: Deadline) -> Page | Failure:
             view = ViewRequest(
@@ -227,7 +226,7 @@ class Task:
         self._guard.vet_url(url)
         if self._settings.only_known_urls:
             ledger = await self._books.database.run(self._books.ledger)
-            if not _is_known(url, self.prompt, ledger):
+            if not is_known(url, self.prompt, ledger):
                 raise Refused(Code.UNKNOWN_URL)
         return url
 
@@ -283,24 +282,3 @@ def _is_count(number: object) -> bool:
 
 def _unless_blank(text: str | None) -> str | None:
     return None if isinstance(text, str) and not text.strip() else text
-
-
-def _as_requested(url: object) -> str:
-    """The URL as it was typed, if that is one; else the one that was meant."""
-    typed = urls.without_password(one_line(url if isinstance(url, str) else "", urls.MAX_LENGTH))
-    if typed.startswith(("http://", "https://")) and " " not in typed:
-        return typed
-    try:
-        return urls.without_password(urls.tidy(typed))
-    except UsageError:
-        return typed
-
-
-def _is_known(url: str, prompt: str, ledger: Ledger) -> bool:
-    known = urls.found_in(prompt)
-    for entry in ledger:
-        if entry.text or entry.title:  # a URL does not become known by being refused
-            known += [entry.url, *entry.aliases, *urls.found_in(entry.text)]
-            known += [urls.join(entry.url, ref) or "" for ref in _RELATIVE_LINK.findall(entry.text)]
-    spellings = (s for found in known for s in (found, urls.without_sentence_punctuation(found)))
-    return urls.identity(url) in map(urls.identity, spellings)
