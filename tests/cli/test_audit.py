@@ -11,7 +11,8 @@ def test_the_example_is_caught_three_ways(cli):
     done = cli("audit", EXAMPLE)
     assert done.returncode == 1
     assert (
-        "Errors: 1 cited page never opened, 1 cited page that failed to load, 1 quotation not found."
+        "Errors: 1 cited page never opened, 1 cited page that failed to load,"
+        " 1 quotation not found."
     ) in " ".join(done.stdout.split())
 
 

@@ -102,3 +102,9 @@ def test_with_no_web_use_nothing_is_an_error(audit_of):
     [audited] = audit_of(lines(user("Go."), read, says(f"Sources: {URL} and {OTHER}")))
     assert audited.verdict.ok
     assert not audited.used_web
+
+
+def test_our_own_check_does_not_vouch_for_the_links_that_it_complains_of(audit_of):
+    checked = calls("mcp__didread__check_answer", {"answer": OTHER}, f"never_read: {OTHER} was not")
+    [audited] = audit_of(lines(user("Go."), fetches(), checked, CITING))
+    assert findings(audited) == ["never_read"]

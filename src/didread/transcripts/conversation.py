@@ -111,6 +111,8 @@ class _Conversation:
 
     def _take(self, reply: Reply) -> None:
         request = self.turn.calls.pop(reply.id, None)
+        if request and request.tool.endswith("check_answer"):
+            return  # the links in our own complaint are no evidence of a read
         if request and reply.output is None and not reply.is_error:
             self._record(grading.not_kept(request))
             return
@@ -122,7 +124,7 @@ class _Conversation:
                 self.archive.note(passing.links_in(output.text), _IN_A_TOOL)
             return
         self.archive.note(passing.links_in(output.text), _IN_A_TOOL)
-        if request and not request.tool.endswith("check_answer"):
+        if request:
             self.archive.note(passing.links_in(unwrap(request.arguments).text), _IN_A_TOOL)
             self.archive.note(passing.repositories(request.command), _A_REPOSITORY)
             fetched = () if output.is_error else passing.downloads(request.command)

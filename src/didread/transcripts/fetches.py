@@ -27,7 +27,7 @@ _TEXT_KEYS = (
     "result",
 )
 _URL_KEYS = ("url", "sourceURL", "source", "id")
-_ROOM_FOR_METADATA = 1000
+_METADATA = 1000  # characters that a tool may add to a page of any length
 _ASKS_FOR_A_DIGEST = ("prompt", "question", "query", "goal", "objective", "instructions", "schema")
 _LIMITS = ("max_length", "max_chars", "max_characters", "limit", "max_size")
 _DIGESTS = re.compile(r"\b(?:summar\w+|ask|answer)\b")
@@ -62,6 +62,7 @@ class Fetched:
     text: str = ""
     url: str = ""  # where the tool says that it ended up
     title: str = ""
+    beside: str = ""  # the other fields of the reply
     code: Code | None = None
 
 
@@ -75,8 +76,10 @@ def entries(request: Request, output: Output, status: int | None, windows: Windo
     if len(pages) == 1 and not (output.has_media or output.is_cut):
         [(url, page)] = pages.items()
         # Where the text is the lesser part, the objects are the page: an API's own reply.
-        if not page or 0 < len(page.text) * 2 < len(output.text) - _ROOM_FOR_METADATA:
+        if not page or (not page.code and len(page.text) * 2 < len(output.text) - _METADATA):
             pages[url] = Fetched(asked=url, text=output.text.strip())
+        else:
+            pages[url] = replace(page, beside=output.text.replace(page.text, "", 1).strip())
     # Pictures, a cut record, or several pages run together: no quotation can be held against them.
     return [
         _graded(page, request, windows) if page else Entry(grade=Grade.OPAQUE, url=url)
@@ -100,12 +103,12 @@ def judged(page: Fetched, grade: Grade) -> Entry:
     if not page.code and isinstance(result := _wall_check(page, url, grade), Page):
         aliases = dict.fromkeys((page.asked, *_other_spellings(page.asked)))
         # A quotation may run across tags, so the words alone go in beside the markup.
-        words = f"\n\n{result.whole_text or result.text}" if _MARKUP.match(page.text) else ""
+        words = result.whole_text or result.text if _MARKUP.match(page.text) else ""
         return Entry(
             grade=grade,
             url=url,
             title=result.title,
-            text=page.text + words,
+            text="\n\n".join(filter(None, (page.text, words, page.beside))),
             aliases=tuple(alias for alias in aliases if alias != url),
         )
     return Entry(grade=Grade.FAILED, url=page.asked, code=page.code or result.code or "")
@@ -129,7 +132,7 @@ def _stated(asked: str, data: object, alone: bool) -> Fetched | None:
         names_it = urls.identity(asked) in map(urls.identity, _strings(fields, _URL_KEYS))
         texts = _strings(fields, _TEXT_KEYS)
         # With one page asked for, the outermost objects need not name it.
-        if not (names_it or (alone and number < 2 and any(texts))):
+        if not (names_it or (alone and number < 2 and (any(texts) or "final_url" in fields))):
             continue
         if code := failures.stated_code(fields):
             return Fetched(asked=asked, code=code)

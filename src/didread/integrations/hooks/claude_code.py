@@ -79,7 +79,7 @@ def _record(session: Journal, event: Event) -> None:
         return
     links = re.findall(r"https?://[^\s\"\\]+", json.dumps(kept, ensure_ascii=False))
     reaches_out = command and re.search(_REACHES_OUT, command)
-    if (links or reaches_out) and not tool.endswith("check_answer"):
+    if links or reaches_out:
         outcome = "error" if "error" in kept else "tool_response"
         run = {"command": command} if reaches_out else {}
         session.add(journal.OTHER, {"tool_name": tool, "tool_input": run, outcome: " ".join(links)})
