@@ -237,6 +237,7 @@ def test_a_sub_agents_calls_count(kept_as, audit_of, tmp_path):
         lambda text: text + '{"type": "assistant", "message": {"con',
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: "\n" + text.replace("\n", "\n\n").rstrip(),
+        lambda text: "Starting…\n" + text.replace("\n", ",\n"),
         lambda text: "".join(json.dumps(json.loads(x), indent=2) for x in text.splitlines()),
     ],
 )
@@ -289,3 +290,7 @@ def test_no_odd_value_crashes_a_reader(audit_of, data):
         owner[key] = copy.deepcopy(data.draw(odd))
     for audited in audit_of(lines(run)):
         assert json.loads(json.dumps(audited.to_json()))["ok"] == audited.verdict.ok
+
+
+def test_a_record_that_starts_after_a_call_might_have_lost_the_read(audit_of):
+    assert audit_of(lines(fetches(OTHER)[1:], fetches(), says(ANSWER)))[0].verdict.ok

@@ -195,3 +195,9 @@ def test_names_override_shapes(after_call):
     audited = after_call("mcp__x__save_copy", {"what": f"the page {URL}"}, PAGE, tools=told)
     assert grades(audited) == [(URL, "full", "")]
     assert not after_call("fetch", {"url": URL}, "Error: 403", tools=told).used_web
+
+
+def test_a_crawl_reads_pages_that_were_not_asked_for(after_call):
+    pages = [{"markdown": PAGE, "metadata": {"sourceURL": url}} for url in (URL, OTHER)]
+    audited = after_call("crawl", {"url": URL}, json.dumps({"data": pages}))
+    assert grades(audited) == [(URL, "full", ""), (OTHER, "partial", "")]

@@ -17,6 +17,7 @@ CREATE TABLE pages (page TEXT, digest INTEGER, entry INTEGER, PRIMARY KEY (page,
 CREATE TABLE passed (page TEXT, how TEXT, PRIMARY KEY (page, how)) WITHOUT ROWID;
 """
 _MOST_MATCHES = 20
+_SEARCHED_BACK = 1_000_000  # characters: about what a model's context holds
 
 Found = dict[int, Entry]  # by their order in the conversation
 
@@ -25,16 +26,17 @@ class Archive:
     def __init__(self) -> None:
         self._db = sqlite3.connect("")  # a private file, which SQLite deletes
         self._db.executescript(_SCHEMA)
+        self._size = 0  # in characters; an entry's id is the size once it is in
 
     def add(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
             grade = entry.grade if entry.url else f"{entry.grade} search"
-            row = self._db.execute(
-                "INSERT INTO entries VALUES (NULL, ?, ?)", (grade, json.dumps(entry.to_json()))
-            ).lastrowid
+            row = json.dumps(entry.to_json())
+            self._size += len(row)
+            self._db.execute("INSERT INTO entries VALUES (?, ?, ?)", (self._size, grade, row))
             # The same thing shown again takes the earlier one's place.
             digest = hash((entry.grade, entry.text))
-            pages = [(_key(url), digest, row) for url in (entry.url, *entry.aliases) if url]
+            pages = [(_key(url), digest, self._size) for url in (entry.url, *entry.aliases) if url]
             self._db.executemany("INSERT OR REPLACE INTO pages VALUES (?, ?, ?)", pages)
 
     def note(self, links: Iterable[str], how: str) -> None:
@@ -58,10 +60,11 @@ class Archive:
 
     def holding(self, words: Sequence[str]) -> Found:
         """The latest entries that have all these words in them."""
+        if not words:
+            return {}
         patterns = [f"%{json.dumps(word)[1:-1]}%" for word in words]
-        return self._select(
-            " AND ".join(["json LIKE ?"] * len(words)) or "0", patterns, _MOST_MATCHES
-        )
+        condition = f"id > {self._size - _SEARCHED_BACK}" + " AND json LIKE ?" * len(words)
+        return self._select(condition, patterns, _MOST_MATCHES)
 
     def close(self) -> None:
         self._db.close()

@@ -14,7 +14,7 @@ from didread.transcripts import grading, passing
 from didread.transcripts.archive import Archive, Found
 from didread.transcripts.outputs import unwrap
 from didread.transcripts.purposes import Request, ToolNames, understand
-from didread.transcripts.steps import Aside, Call, Prompt, Reply, Restart, Said, Shown, Step
+from didread.transcripts.steps import GAP, Aside, Call, Prompt, Reply, Restart, Said, Shown, Step
 
 _RECENT = 20  # entries of earlier turns that every check gets, whatever the answer names
 _IN_A_PROMPT, _IN_A_TOOL, _A_REPOSITORY = "prompt", "tool", "repository"
@@ -82,7 +82,8 @@ class _Conversation:
         self.grader = grading.Grader()
         self.archive = Archive()
         self.turn = _Turn()
-        self.used_web = self.answered = False
+        self.overdue: dict[str, Request] = {}  # calls that outlived their turn
+        self.called = self.used_web = self.answered = False
 
     def follow(self, step: Step) -> None:
         turn = self.turn
@@ -100,6 +101,7 @@ class _Conversation:
                 turn.spoke_last = True
             case Call():
                 turn.calls[step.id] = understand(step, self.tools)
+                self.called = True
                 if not step.delegated:
                     turn.superseded, turn.spoke_last = True, False
             case Reply():
@@ -110,7 +112,9 @@ class _Conversation:
         turn.begun = turn.begun or isinstance(step, Said | Call | Reply) or bool(turn.said)
 
     def _take(self, reply: Reply) -> None:
-        request = self.turn.calls.pop(reply.id, None)
+        request = self.turn.calls.pop(reply.id, None) or self.overdue.pop(reply.id, None)
+        if not (request or self.called):
+            self._record(GAP.entries)  # the record starts in the middle of a turn
         if request and request.tool.endswith("check_answer"):
             return  # the links in our own complaint are no evidence of a read
         if request and reply.output is None and not reply.is_error:
@@ -150,6 +154,7 @@ class _Conversation:
             verdict = Verdict(findings=(_UNANSWERED,), citations=(), disclosure="")
             yield self._audited("", verdict, self._ledger(self.archive.latest(_RECENT), []))
         self.archive.add(turn.entries)
+        self.overdue |= turn.calls
         self.turn = _Turn(turn.number + 1)
 
     def _audited(self, answer: str, verdict: Verdict, ledger: Ledger) -> Audited:

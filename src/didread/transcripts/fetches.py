@@ -16,16 +16,8 @@ from didread.transcripts.outputs import Output, objects_in
 from didread.transcripts.purposes import Request
 from didread.transcripts.windows import Windows
 
-_TEXT_KEYS = (
-    "markdown",
-    "raw_content",
-    "page_content",
-    "text",
-    "content",
-    "body",
-    "html",
-    "result",
-)
+_PAGE_KEYS = ("markdown", "raw_content", "page_content")
+_TEXT_KEYS = (*_PAGE_KEYS, "text", "content", "body", "html", "result")
 _URL_KEYS = ("url", "sourceURL", "source", "id")
 _METADATA = 1000  # characters that a tool may add to a page of any length
 _ASKS_FOR_A_DIGEST = ("prompt", "question", "query", "goal", "objective", "instructions", "schema")
@@ -84,7 +76,21 @@ def entries(request: Request, output: Output, status: int | None, windows: Windo
     return [
         _graded(page, request, windows) if page else Entry(grade=Grade.OPAQUE, url=url)
         for url, page in pages.items()
-    ]
+    ] + list(_crawled(output.data, request))
+
+
+def _crawled(data: object, request: Request) -> Iterator[Entry]:
+    """A crawler brings back pages beyond those that it was asked for."""
+    asked = set(map(urls.identity, request.urls))
+    for fields in map(_with_metadata, objects_in(data)):
+        named = [url for url in _strings(fields, _URL_KEYS) if url.startswith("http")]
+        texts = _strings(fields, _PAGE_KEYS)
+        if named and any(texts) and asked.isdisjoint(map(urls.identity, named)):
+            page = Fetched(
+                asked=named[0], text=max(texts, key=len), code=failures.stated_code(fields)
+            )
+            if (entry := _judged(page, Grade.PARTIAL)).grade is Grade.PARTIAL:
+                yield entry
 
 
 def redirect_in(text: str) -> str | None:
@@ -97,7 +103,7 @@ def leads_to_the_page(asked: str, target: str) -> bool:
     return not content.judge_text("A page.", url=target, requested_url=asked).is_error
 
 
-def judged(page: Fetched, grade: Grade) -> Entry:
+def _judged(page: Fetched, grade: Grade) -> Entry:
     """The entry for a page's text, unless the wall check finds that it is not the page."""
     url = page.url or page.asked
     if not page.code and isinstance(result := _wall_check(page, url, grade), Page):
@@ -126,9 +132,7 @@ def _wall_check(page: Fetched, url: str, grade: Grade) -> Page | Failure:
 def _stated(asked: str, data: object, alone: bool) -> Fetched | None:
     """What a reply made of objects says of this page."""
     found = None
-    for number, outer in enumerate(objects_in(data)):
-        metadata = outer.get("metadata")
-        fields = (metadata if isinstance(metadata, dict) else {}) | outer
+    for number, fields in enumerate(map(_with_metadata, objects_in(data))):
         names_it = urls.identity(asked) in map(urls.identity, _strings(fields, _URL_KEYS))
         texts = _strings(fields, _TEXT_KEYS)
         # With one page asked for, the outermost objects need not name it.
@@ -144,6 +148,11 @@ def _stated(asked: str, data: object, alone: bool) -> Fetched | None:
                 title="".join(_strings(fields, ("title",))),
             )
     return found
+
+
+def _with_metadata(fields: dict[str, object]) -> dict[str, object]:
+    metadata = fields.get("metadata")
+    return metadata | fields if isinstance(metadata, dict) else fields
 
 
 def _strings(fields: dict[str, object], keys: tuple[str, ...]) -> list[str]:
@@ -165,8 +174,8 @@ def _graded(page: Fetched, request: Request, windows: Windows) -> Entry:
         return Entry(grade=Grade.OPAQUE, url=page.asked)
     asks = any(request.arguments.get(key) for key in _ASKS_FOR_A_DIGEST)
     if asks or request.tool == "WebFetch" or _DIGESTS.search(request.name):
-        return judged(page, Grade.DIGEST)
-    entry = judged(page, Grade.PARTIAL)
+        return _judged(page, Grade.DIGEST)
+    entry = _judged(page, Grade.PARTIAL)
     if entry.grade is Grade.FAILED:
         return entry
     seen = windows.reach(page.asked, *_span(page.text, request)) == math.inf

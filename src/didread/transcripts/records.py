@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
@@ -16,7 +17,8 @@ LARGEST_RECORD = 256_000_000  # characters
 
 DAMAGED = object()  # stands for a line that is not JSON, unless it is the last
 
-_EVENT_FRAMING = re.compile(r"\s*$|(?:event|id|retry)?:|data: ?\[DONE\]")
+# Not the framing of a stream, nor what a program printed between its records.
+_MEANT_AS_A_RECORD = re.compile(r'^\W*\{|":')
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -33,7 +35,7 @@ def in_file(path: Path) -> Iterator[object]:
             if first.lstrip().startswith(("{", "[")) and _parsed(first) is DAMAGED:
                 yield from _documents(_within_limit(first + file.read(LARGEST_RECORD)))
             else:
-                yield from in_lines(line for part in ([first], lines) for line in part)
+                yield from in_lines(chain([first], lines))
     except OSError as error:
         raise UsageError(f"it cannot be read ({error.strerror})") from None
 
@@ -41,7 +43,7 @@ def in_file(path: Path) -> Iterator[object]:
 def in_lines(lines: Iterable[str]) -> Iterator[object]:
     record = None
     for line in lines:
-        if _EVENT_FRAMING.match(line):
+        if not _MEANT_AS_A_RECORD.search(line):
             continue
         if record is DAMAGED:
             yield DAMAGED
@@ -61,7 +63,8 @@ def _within_limit(text: str) -> str:
 
 def _parsed(line: str) -> object:
     try:
-        return _DECODER.decode(line.lstrip("\ufeff"))  # files joined end to end keep their marks
+        # Files joined end to end keep their marks, and lines cut from a list their commas.
+        return _DECODER.decode(line.lstrip("\ufeff").rstrip(", \t\r\n"))
     except (ValueError, RecursionError):
         return DAMAGED
 
