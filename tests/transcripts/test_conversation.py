@@ -13,11 +13,12 @@ from tests.transcripts.runs import (
     user,
 )
 
+TIDES = "The tide comes in twice a day, and it is highest in the spring. " * 9
 CITING = says(f"Fares rose, according to {OTHER}.")
 
 
 def much_else():
-    turns = (user(f"And {n}?") + fetches(f"https://x.test/{n}", "Tides. " * 50) for n in range(30))
+    turns = (user(f"And {n}?") + fetches(f"https://x.test/{n}", TIDES) for n in range(30))
     return [record for turn in turns for record in turn + says("Done.")]
 
 

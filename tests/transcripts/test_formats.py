@@ -63,6 +63,9 @@ def responses():
 def codex():
     context = {"role": "user", "content": "<environment_context>zsh</environment_context>"}
     first, *rest = ({"type": "response_item", "payload": item} for item in responses())
+    for item in (record["payload"] for record in rest if "output" in record["payload"]):
+        blocks = json.dumps([{"type": "text", "text": item["output"]}])
+        item["output"] = f"Wall time: 0.5 seconds\nOutput:\n{blocks}"
     return [
         {"type": "session_meta", "payload": {"id": "s"}},
         {"type": "response_item", "payload": context},

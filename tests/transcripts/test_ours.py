@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from didread import Code, Failure, Hit, Hits, Page, Status, tools
 from didread.ledger import entries_for
-from didread.testing import fixed
+from didread.testing import fixed, redirect
 from didread.transcripts import ours
 from tests.transcripts.runs import OTHER, PAGE, URL, calls, grades, lines, says, user
 
@@ -48,8 +48,8 @@ def test_results_survive_the_round_trip(results):
 async def test_a_transcript_of_our_tools_has_the_tasks_own_ledger(web, serve, audit_of):
     site = await serve(
         {
-            "/old": fixed(b"", 301, {"Location": "/long"}),
-            "/long": fixed(PAGE.encode(), headers={"Content-Type": "text/plain"}),
+            "/old": redirect("/long"),
+            "/long": fixed(PAGE.encode(), kind="text/plain"),
         }
     )
     task, old, gone = web.task(), f"{site.origin}/old", f"{site.origin}/gone"

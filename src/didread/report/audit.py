@@ -45,16 +45,20 @@ class AuditView:
     def _console(self) -> Console:
         from rich.console import Console
 
-        return Console(stderr=self._quiet, markup=False, highlight=False, emoji=False)
+        return Console(markup=False, highlight=False, emoji=False)
 
     def progress(self, files: Sequence[str]) -> Iterator[str]:
-        # A bar shares its terminal only with what goes through the same console.
-        watched = sys.stdout.isatty() != self._quiet and sys.stderr.isatty()
-        if len(files) == 1 or not watched:
-            return iter(files)
-        from rich.progress import track
+        # A bar can share a terminal only with what goes through its own console.
+        shared = sys.stdout.isatty()
+        if len(files) == 1 or not sys.stderr.isatty() or (shared and self._quiet):
+            yield from files
+            return
+        from rich.console import Console
+        from rich.progress import Progress
 
-        return iter(track(files, "Auditing", console=self._console, transient=True))
+        console = self._console if shared else Console(stderr=True)
+        with Progress(console=console, transient=True, redirect_stdout=False) as bar:
+            yield from bar.track(files, description="Auditing")
 
     def add(self, file: str, audited: Audited) -> None:
         verdict = audited.verdict

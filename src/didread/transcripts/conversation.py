@@ -124,6 +124,8 @@ class _Conversation:
         output = replace(output, is_error=output.is_error or reply.is_error)
         if request and (found := self.grader.entries(request, output, reply.status)) is not None:
             self._record(found)
+            read = " ".join(entry.url for entry in found if entry.grade is not Grade.FAILED)
+            self.archive.note(passing.repositories(read), _A_REPOSITORY)
             if any(entry.grade is Grade.OPAQUE for entry in found):
                 self.archive.note(passing.links_in(output.text), _IN_A_TOOL)
             return

@@ -32,7 +32,7 @@ def downloads(command: str) -> Iterator[str]:
 
 
 def repositories(command: str) -> Iterator[str]:
-    """The GitHub repositories that a command looks into. Any page of theirs may have been read."""
+    """The GitHub repositories that a command or an API call looks into."""
     for name in _REPOSITORY.findall(command):
         yield f"github.com/{name.lower().removesuffix('.git')}"
 

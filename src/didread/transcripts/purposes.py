@@ -92,6 +92,8 @@ def understand(call: Call, named: ToolNames) -> Request:
         found = _WEB_ADDRESS.findall(unwrap(arguments).text)
         asked = [urls.without_sentence_punctuation(url) for url in found]
     query = next((unwrap(v).text for k, v in arguments.items() if _QUERY_KEY.fullmatch(k)), "")
+    if not (query or asked) and (told is Purpose.SEARCH or "search" in verb.split()):
+        query = unwrap(arguments).text
     if told:
         purpose = told
     elif _ACTS.search(verb) and not _READS.search(verb) and "search" not in verb:
@@ -103,8 +105,6 @@ def understand(call: Call, named: ToolNames) -> Request:
         purpose = Purpose.OTHER
     else:
         purpose = Purpose.SEARCH if _SEARCHES_THE_WEB.search(words) else Purpose.MAYBE_SEARCH
-    if purpose is Purpose.SEARCH:
-        query = query or unwrap(arguments).text or name
     return Request(purpose=purpose, tool=name, arguments=arguments, urls=asked, query=query)
 
 

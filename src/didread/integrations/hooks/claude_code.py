@@ -26,7 +26,7 @@ EVENTS = {
 
 _LONGEST_MESSAGE = 9_900  # the host's limit is 10,000 characters
 _KEPT = ("tool_name", "tool_input", "tool_response", "error")
-_MAY_ASK_THE_WEB = r'(?i)https?://|"\w*(?:ur[il]s?|quer(?:y|ies)|keywords?)"|"q"'
+_MAY_ASK_THE_WEB = r'(?i)https?://|"\w*(?:ur[il]s?|quer(?:y|ies)|keywords?)"|"q"|search"'
 _REACHES_OUT = r"https?://|\b(?:curl|wget|gh|git clone)\b"
 _OUR_COMMAND = r"\bdidread (?:read|search)\b"
 
@@ -72,7 +72,7 @@ def _record(session: Journal, event: Event) -> None:
     command = str(given.get("command", "")) if isinstance(given, dict) else ""
     if (
         tool in WEB_TOOLS
-        or (tool.startswith("mcp__") and re.search(_MAY_ASK_THE_WEB, json.dumps(given)))
+        or (tool.startswith("mcp__") and re.search(_MAY_ASK_THE_WEB, json.dumps([tool, given])))
         or ("didread" in command and re.search(_OUR_COMMAND, command))
     ):
         session.add(journal.WEB, kept)
