@@ -40,10 +40,14 @@ class Change:
 
     def diff(self) -> str:
         """With no lines of context: the settings around ours may hold secrets."""
-        sides = (json.dumps(table, indent=2).splitlines() for table in (self.before, self.after))
-        old, new = ([line.rstrip(",") for line in side] for side in sides)
-        lines = list(difflib.unified_diff(old, new, n=0, lineterm=""))[2:]
-        return "\n".join(line for line in lines if not line.startswith("@@"))
+        old, new = (json.dumps(t, indent=2).splitlines() for t in (self.before, self.after))
+        # A line that only gains or loses its comma has not changed.
+        was, now = ([line.rstrip(",") for line in lines] for lines in (old, new))
+        shown = []
+        for change, i, j, m, n in difflib.SequenceMatcher(None, was, now).get_opcodes():
+            if change != "equal":
+                shown += [*(f"-{line}" for line in old[i:j]), *(f"+{line}" for line in new[m:n])]
+        return "\n".join(shown)
 
     def apply(self) -> None:
         """Replace the file in one step, keeping its mode, its layout and any link to it."""
