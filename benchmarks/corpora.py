@@ -7,13 +7,18 @@ import lzma
 import os
 import re
 import tarfile
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from statistics import mean
 from typing import Any
+from urllib.parse import urlsplit
 
 Row = dict[str, Any]
+
+FOLDS = 5
+HELD_OUT = 0  # the fold that the shipped model never saw
 
 _TARGET = r"\((?:[^()\n]|\([^()\n]*\))*\)"
 _IMAGE = re.compile(r"!\[(?:[^\]\\]|\\.){0,2000}\]" + _TARGET)
@@ -44,6 +49,19 @@ def rows(name: str) -> Iterator[Row]:
     """Yield each record of answers or claims."""
     with lzma.open(folder() / f"{name}.jsonl.xz") as file:
         yield from map(json.loads, file)
+
+
+def site(truth: Row) -> str:
+    """The name that a page's host shares with its sister hosts: `bbc` for news.bbc.co.uk."""
+    labels = (urlsplit(truth["url"]).hostname or truth["id"]).split(".")[:-1] or [truth["id"]]
+    if len(labels) > 1 and labels[-1] in ("co", "com", "org", "ac", "gov", "net", "or", "ne"):
+        labels.pop()
+    return labels[-1]
+
+
+def fold(truth: Row) -> int:
+    """All pages of a site are in one fold, so that no template is both learned and scored."""
+    return zlib.crc32(site(truth).encode()) % FOLDS
 
 
 def plain(markdown: str) -> str:
@@ -93,3 +111,6 @@ def snippet_f1(pairs: Iterable[tuple[str, Row]]) -> float:
         unwanted = (" ".join(_words(passage.lower())) for passage in truth["without"])
         leaked += sum(passage in text for passage in unwanted if passage)
     return _f1(kept / (kept + leaked), kept / (kept + missed))
+
+
+METRICS = {"wcxb": word_f1, "news": shingle_f1, "multilingual": snippet_f1}

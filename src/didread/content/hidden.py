@@ -75,10 +75,15 @@ def remove(document: Document) -> None:
     for element in list(document.iter_elements(_NEVER_TEXT)):
         element.extract()
     controlled = _controlled_ids(document)
-    for element in document.select("body [hidden], body [style], dialog:not([open])"):
-        if _is_hidden(element) and not (
-            element.attr("id") in controlled or element.matches(REVEALABLE)
-        ):
+    unseen = [
+        element
+        for element in document.select("body :is([hidden], [style], dialog)")
+        if _is_hidden(element)
+        and not (element.attr("id") in controlled or element.matches(REVEALABLE))
+    ]
+    curtain = _curtain(document, unseen)
+    for element in unseen:
+        if element != curtain:
             element.extract()
     for element in document.select('[class*="-only"], [class*="hidden"], .screen-reader-text'):
         if _FOR_SCREEN_READERS.search(element.attr("class") or "") and not _labels_a_cell(element):
@@ -94,6 +99,17 @@ def _controlled_ids(document: Document) -> set[str]:
         if link.closest('[role="tab"], [data-toggle], [aria-expanded], .tabs, .nav-tabs'):
             named.append(link.attr("href") or "")
     return {name.removeprefix("#") for names in named for name in names.split()}
+
+
+def _curtain(document: Document, unseen: list[Element]) -> Element | None:
+    """The wrapper, if any, by whose style a page hides all of itself until it has loaded."""
+    landmarks = document.select("h1") or document.select("main")
+    around = set(landmarks[0].ancestors) | {landmarks[0]} if landmarks else set()
+    wrapper = next((element for element in unseen if element in around), None)
+    if wrapper is None or "hidden" in wrapper.attrs or wrapper.tag in ("dialog", "h1"):
+        return None
+    has_them_all = len(wrapper.select("h1")) == len(document.select("h1"))
+    return wrapper if has_them_all and 2 * _length(wrapper) > _own_length(document) else None
 
 
 def _is_hidden(element: Element) -> bool:
@@ -139,21 +155,22 @@ def _settle_noscript(document: Document) -> None:
     from turbohtml import Element
 
     threads = []
-    for fallback in list(document.iter_elements("noscript")):
+    for fallback in document.select("noscript:not(noscript *)"):
         text = " ".join(fallback.text.split())
         if len(text) > _LONGEST_NOTICE or (text and "javascript" not in text.lower()):
-            threads.append((fallback, len(text), place := Element("div")))
+            threads.append((fallback, len(text), place := Element("span")))
             fallback.replace_with(place)
         else:
             fallback.extract()
-    if threads:
-        rest = _length(document) - sum(map(_length, document.select(_AROUND_THE_TEXT)))
-        if sum(length for _, length, _ in threads) > rest:
-            for fallback, _, place in threads:
-                place.append(fallback)
+    if threads and sum(length for _, length, _ in threads) > _own_length(document):
+        for fallback, _, place in threads:
+            place.replace_with(fallback)
 
 
-_AROUND_THE_TEXT = ":is(nav, header, footer, a):not(nav *, header *, footer *)"
+def _own_length(document: Document) -> int:
+    """How much text the page has besides its menus."""
+    menus = document.select(":is(nav, header, footer):not(nav *, header *, footer *)")
+    return _length(document) - sum(map(_length, menus))
 
 
 def _length(node: Document | Element) -> int:

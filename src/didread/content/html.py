@@ -1,36 +1,88 @@
-"""HTML to Markdown."""
+"""HTML to a page: its main content as Markdown, its whole text, and what it says of itself."""
 
 from __future__ import annotations
 
-from didread.content import walls
-from didread.results import Failure, Page
-from didread.words import one_line, printable
+import contextlib
+from itertools import compress
 
-_NEVER_SEEN = (
-    "script, style, noscript, template, svg, [hidden],"
-    '[style*="display:none" i], [style*="display: none" i]'
-)
-_FURNITURE = "nav, aside, body > header, body > footer"
+import turbohtml
+from turbohtml import Document, Element
+
+from didread.codes import Code
+from didread.content import blocks, codeblocks, deferred, formulas, hidden, metadata, walls
+from didread.content.blocks import Layout, TooMuch
+from didread.content.selection import main_blocks
+from didread.results import Failure, Page
+from didread.words import one_line
+
+MOST_BYTES = 32_000_000
+MOST_TAGS = 1_000_000
+_MUCH_LEFT_OUT = 1000  # characters of prose, if they are also a fifth of what is kept
 
 
 def read(body: bytes | str, encoding: str | None, url: str, requested_url: str) -> Page | Failure:
-    import turbohtml
-
     try:
-        document = turbohtml.parse(body, encoding=encoding, detect_encoding=True, positions=False)
-    except LookupError:
-        return read(body, None, url, requested_url)
-    evidence = walls.inspect(document, body, url)
-    title = one_line(found.text) if (found := document.select_one("title")) else ""
-    document.resolve_links(document.base_url(url))
-    options = turbohtml.Markdown(images=turbohtml.Markdown.Images(mode="ignore"))
-    whole = printable(document.remove(_NEVER_SEEN).to_markdown(options))
-    text = printable(document.remove(_FURNITURE).to_markdown(options)) or whole
+        document = tree(body, encoding)
+        evidence = walls.inspect(document, body, url)
+        declared = metadata.read(document)
+        layout = visible_blocks(document, url)
+    except TooMuch:
+        return Failure(code=Code.OVER_LIMIT)
+    kept = main_blocks(layout, declared)
     page = Page(
         url=url,
         requested_url=requested_url,
-        title=title,
-        text=text,
-        whole_text=whole if whole != text else "",
+        title=declared.title or _first_heading(layout),
+        author=declared.author,
+        date=declared.date,
+        language=declared.language,
+        text=blocks.joined(compress(layout.blocks, kept)),
+        whole_text="" if all(kept) else blocks.joined(layout.blocks),
+        note=_note(layout, kept),
     )
     return walls.judge(page, evidence)
+
+
+def tree(body: bytes | str, encoding: str | None) -> Document:
+    tags = body.count(b"<") if isinstance(body, bytes) else body.count("<")
+    if len(body) > MOST_BYTES or tags > MOST_TAGS:
+        raise TooMuch
+    try:
+        return turbohtml.parse(
+            body,
+            encoding=encoding,
+            detect_encoding=True,
+            positions=False,
+            allow_declarative_shadow_roots=False,  # left as templates, where a walk can find them
+        )
+    except LookupError:
+        return tree(body, None)
+
+
+def visible_blocks(document: Document, url: str) -> Layout:
+    """All that a person could see on the page. This uses the tree up."""
+    deferred.open_shadow_trees(document)
+    deferred.place_streamed(document)
+    formulas.to_tex(document)
+    hidden.remove(document)
+    tab_sets = deferred.label_tabs(document)
+    codeblocks.mark_up(document)
+    with contextlib.suppress(ValueError):  # a link that cannot be made absolute is left as text
+        document.resolve_links(document.base_url(url))
+    body = document.select_one("body") or Element("body")
+    return blocks.cut(body, url.partition("#")[0], tab_sets)
+
+
+def _first_heading(layout: Layout) -> str:
+    return next((one_line(b.text) for b in layout.blocks if b.markdown.startswith("# ")), "")
+
+
+def _note(layout: Layout, kept: list[bool]) -> str:
+    shown = sum(len(block.text) for block in compress(layout.blocks, kept))
+    missed = sum(block.prose for block, keep in zip(layout.blocks, kept, strict=True) if not keep)
+    if missed < max(_MUCH_LEFT_OUT, shown / 5):
+        return ""
+    return (
+        f"This is the main content. About {round(missed, -2):,} more characters of prose, such as"
+        " comments or side panels, were left out: ask with whole=true (--whole) for all the text."
+    )

@@ -1,0 +1,122 @@
+"""Markdown for what stands within a line: links, emphasis, code, superscripts."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import quote
+
+from turbohtml import Element
+
+from didread.content.codeblocks import longest_backtick_run
+from didread.content.hidden import visible
+
+# Stand-ins that outlive the collapsing of white space. Both are gone from a finished block.
+BREAK = "\x00"
+SEAM = "\x01"  # two elements meet here with no space between them
+
+MARKS = {
+    **dict.fromkeys(("b", "strong"), "**"),
+    **dict.fromkeys(("i", "em"), "*"),
+    **dict.fromkeys(("s", "del", "strike"), "~~"),
+    **dict.fromkeys(("code", "kbd", "samp", "tt", "pre"), "`"),
+    "a": "[",
+    "sup": "^",
+    "sub": "_",
+    "q": '"',
+    "rt": "(",
+}
+
+_LONGEST_TARGET = 1000
+_SCHEMES = ("http://", "https://", "mailto:", "ftp://")
+_PERMALINK_SIGNS = frozenset({"#", "¶", "§", "🔗", "↩", "↩︎", "↑", "^"})
+_UNSAFE_IN_TARGET = re.compile(r"[\s<>\\]")
+_SIMPLE_PARENTHESES = re.compile(r"[^()]*+(?:\([^()]*+\)[^()]*+)*+")
+_NOT_AN_EXPONENT = re.compile(r"st|nd|rd|th|er?|re|ème|TM|\W+|\[.*\]")
+# Style sheets set such neighbours apart, as in "Price" "$5". Halves of one word stay together.
+_SEAM_BETWEEN_WORDS = re.compile(
+    r"\x01(?:(?<=[a-zß-ÿ:!?%)]\x01)(?=[A-ZÀ-Þ\d$€£])|(?<=[\dA-Z.,]\x01)(?=[A-ZÀ-Þ][a-z]|[$€£]))"
+)
+_READS_AS_STRUCTURE = re.compile(r"^(?=```|~~~|#{1,6} )", re.MULTILINE)
+
+
+def tidy(raw: str) -> str:
+    """Text with its white space collapsed and its stand-ins settled."""
+    text = " ".join(raw.split())
+    if text.isprintable():
+        return text
+    if SEAM in text:
+        text = _SEAM_BETWEEN_WORDS.sub(" ", text).replace(SEAM, "")
+    lines = (line if line.isprintable() else visible(line) for line in text.split(BREAK))
+    return "\n".join(filter(None, map(str.strip, lines)))
+
+
+def escaped(text: str) -> str:
+    """Prose may not open a fence or pose as a heading. All else reads better left as it is."""
+    return _READS_AS_STRUCTURE.sub(r"\\", text) if "\n" in text or text[0] in "`~#" else text
+
+
+def marked(mark: str, raw: str, element: Element, before: str, page_url: str) -> str:
+    """The content of an inline element with its mark, which hugs the words."""
+    text = raw.strip().strip(" \x00\x01\u200b")
+    if not text:
+        return raw
+    start = raw.index(text)
+    match mark:
+        case "[":
+            written = _link(text, element.attr("href") or "", page_url)
+        case "`":
+            written = _code(text.replace(SEAM, ""))
+        case "^":
+            written = _superscript(text, element)
+        case "_":
+            written = text if text.isdigit() and before[-1:].isalpha() else f"_{_grouped(text)}"
+        case "(":
+            written = f"({text})"
+        case _:
+            written = f"{mark}{text}{mark}"
+    return raw[:start] + written + raw[start + len(text) :]
+
+
+def _link(text: str, target: str, page_url: str) -> str:
+    address, _, fragment = target.partition("#")
+    if text in _PERMALINK_SIGNS and fragment:
+        return ""
+    leads_away = address != page_url and target.startswith(_SCHEMES)
+    if not leads_away or len(target) > _LONGEST_TARGET or not (text.isprintable() or tidy(text)):
+        return text
+    target = _UNSAFE_IN_TARGET.sub(lambda unsafe: quote(unsafe[0]), target)
+    if ("(" in target or ")" in target) and not _SIMPLE_PARENTHESES.fullmatch(target):
+        target = target.replace("(", "%28").replace(")", "%29")
+    if text == target.removeprefix("mailto:"):
+        return text
+    if text.count("[") != text.count("]"):
+        text = text.replace("[", r"\[").replace("]", r"\]")
+    return f"[{text}]({target})"
+
+
+def _code(text: str) -> str:
+    if "`" not in text:
+        return f"`{text}`"
+    ticks = "`" * (longest_backtick_run(text) + 1)
+    return f"{ticks} {text} {ticks}"
+
+
+def _superscript(text: str, element: Element) -> str:
+    if text.startswith("[") or _NOT_AN_EXPONENT.fullmatch(text):
+        return text
+    is_footnote = element.select_one("a") or element.closest("a")
+    return f"[{text}]" if is_footnote else f"^{_grouped(text)}"
+
+
+def _grouped(text: str) -> str:
+    return text if re.fullmatch(r"[-−+]?\w+", text) else f"({text})"
+
+
+def stand_in(element: Element, tag: str) -> str:
+    """What is written where a picture, a control or a block begins within a line."""
+    if tag == "img":
+        alt = element.attr("alt") or ""
+        return alt if 0 < len(alt) <= 2 and not alt.isascii() else " "  # an emoji
+    if tag == "input" and element.matches('li [type="checkbox"][disabled]'):
+        return "[x] " if element.checked else "[ ] "
+    return f"{BREAK}• " if tag == "li" else " "

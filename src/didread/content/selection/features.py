@@ -1,0 +1,197 @@
+"""What the model knows of each block: one row for each feature, one column for each block.
+
+Training calls these same functions, so any change here needs `python -m training.train`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from didread.content.blocks import Kind
+from didread.content.selection.survey import LANDMARKS, Bags, Floats, Survey
+
+# How far a word speaks for main content: as a box's name, an inline element's, or in the text.
+Lexicon = tuple[Mapping[str, float], Mapping[str, float], Mapping[str, float]]
+Rows = Iterator[NDArray[Any]]
+
+_PAGE_TYPES = ("article", "news", "blog", "product", "discussion", "itemlist", "collection")
+_CHARACTER_CLASSES = (" ", ".!?。", ",;，、", "0123456789", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", ":|/»©@")
+_CLASS_OF = np.zeros(0x10000, np.intp)
+for _number, _members in enumerate(_CHARACTER_CLASSES, 1):
+    _CLASS_OF[[ord(member) for member in _members]] = _number
+
+
+def bags(page: Survey) -> tuple[Bags, Bags, Bags]:
+    return page.box_names, page.inline_names, page.opening_words
+
+
+def first_look(page: Survey, lexicon: Lexicon) -> Floats:
+    names, inlines, words = map(_weighed, bags(page), lexicon)
+    rows = [
+        *_own(page),
+        *_place(page),
+        *_whole_page(page),
+        inlines,
+        words,
+        *_names(page, names),
+        *_company(page, names[0], words[0]),
+    ]
+    return np.vstack(rows, dtype=np.float32)
+
+
+def second_look(page: Survey, first: Floats, chances: Floats) -> Floats:
+    """The first look, and what the model made of the blocks around each."""
+    size, weight = page.size, np.sqrt(page.length)
+    likely = chances * page.length
+    share = likely / (likely.sum() + 1)
+    rows = [first, chances, np.cumsum(share) - share, np.cumsum(share[::-1])[::-1] - share]
+    rows += [_shifted(chances, step) for step in (-2, -1, 1, 2)]
+    sums = np.stack([chances * weight, weight])
+    for low, high in ((-4, 0), (1, 5), (-12, 13)):
+        liked, total = _window(sums, low, high)
+        rows.append(liked / (total + 1))
+    liked, total, shares = page.totals(np.vstack([sums, share]))
+    of_boxes = np.stack([liked / total, shares])
+    rows += [of_boxes[:, around] for around in _ancestors(page, 4)]
+    family_liked, family_total = (_by_family(page, row) for row in sums)
+    rows += [family_liked / family_total, _by_family(page, share)]
+    # The smallest boxes that hold half, and nearly all, of the likely content.
+    for most in (0.5, 0.85):
+        core = int(np.argmax(shares >= min(most, shares[-1])))
+        at = np.arange(size)
+        rows.append(np.maximum(page.start[core] - at, 0) - np.maximum(at - page.end[core] + 1, 0))
+    sure = np.where(chances > 0.7, np.arange(size), -1000)
+    rows.append(np.arange(size) - np.maximum.accumulate(sure))
+    sure = np.where(chances > 0.7, np.arange(size), size + 1000)
+    rows.append(np.minimum.accumulate(sure[::-1])[::-1] - np.arange(size))
+    rows += [np.full(size, likely.sum()), chances / chances.max()]
+    return np.vstack(rows, dtype=np.float32)
+
+
+def _own(page: Survey) -> Rows:
+    yield from (page.kind, page.heading_level, page.length, page.linked / page.length)
+    yield from (page.inline_count, page.summarised)
+    repeats = np.bincount(page.text_id)[page.text_id]
+    yield repeats
+    yield np.diff(np.maximum.accumulate(page.text_id), prepend=-1) == 0  # said before
+    sizes = np.array([len(sample) for sample in page.samples])
+    codes = np.frombuffer("".join(page.samples).encode("utf-32-le"), np.uint32)
+    classes, kinds = _CLASS_OF[codes & 0xFFFF], len(_CHARACTER_CLASSES) + 1
+    cells = np.repeat(np.arange(page.size) * kinds, sizes) + classes
+    yield np.bincount(cells, minlength=page.size * kinds).reshape(-1, kinds).T[1:] / sizes
+    yield classes[np.cumsum(sizes) - 1]
+    yield page.landmarks >> np.arange(len(LANDMARKS))[:, None] & 1
+
+
+def _place(page: Survey) -> Rows:
+    at = np.arange(page.size)
+    before = np.cumsum(page.prose) - page.prose
+    yield from (at / page.size, at - page.headline, before / (page.prose.sum() + 1))
+    yield before - before[page.headline]
+    # How far up the tree one must go to meet the headline, and how much that box holds.
+    apart = (page.start > page.headline) | (page.end <= page.headline)
+    steps = np.stack([apart, ~apart]).astype(np.intp)
+    steps[:, -1] = 0
+    climb, shared = page.inherited(np.add, steps)
+    yield from (climb[: page.size], shared[page.headline] - shared[: page.size])
+
+
+def _whole_page(page: Survey) -> Rows:
+    facts = [page.size, page.prose.sum(), page.prose.sum() / page.length.sum(), page.headline_fit]
+    facts += [name in page.types for name in _PAGE_TYPES]
+    for landmark in ("main", "article"):
+        inside = page.landmarks >> LANDMARKS.index(landmark) & 1
+        facts.append((inside * page.length).sum() / page.length.sum())
+    yield np.broadcast_to(np.array(facts, np.float32)[:, None], (len(facts), page.size))
+
+
+def _names(page: Survey, names: Floats) -> Rows:
+    size = page.size
+    yield names[:, :size]
+    yield from (names[:, around] for around in _ancestors(page, 2))
+    # A box around most of the page says nothing of its parts, whatever it is called.
+    length = page.totals(page.length)
+    telling = names * (length < 0.8 * length[-1])
+    yield page.inherited(np.add, telling[0])[:size]
+    yield page.inherited(np.minimum, telling[:2])[:, :size]
+    yield page.inherited(np.maximum, telling[::2])[:, :size]
+    away = (page.start > page.headline) | (page.end <= page.headline)
+    worst = page.inherited(np.minimum, telling[1] * away)[:size]
+    yield from (worst, _shifted(worst, -1), _shifted(worst, 1))
+
+
+def _company(page: Survey, names: Floats, words: Floats) -> Rows:
+    """The blocks beside each, the boxes around it, and its family."""
+    is_heading = page.kind == Kind.HEADING
+    ones, link_share = np.ones(page.size, np.float32), page.linked / page.length
+    own = np.stack([page.length, link_share, words, page.heading_level])
+    yield from (_shifted(own, -1), _shifted(own, 1))
+    last_heading = np.maximum.accumulate(np.where(is_heading, np.arange(page.size), 0))
+    yield from (words[last_heading], np.arange(page.size) - last_heading)
+    sums = np.stack([ones, page.length, page.linked, page.prose, words])
+
+    def summary(totals: Floats) -> Floats:
+        count, length, linked, prose, wording = totals
+        prose_share = prose / (page.prose.sum() + 1)
+        return np.stack([count, length / count, linked / length, prose_share, wording / count])
+
+    yield summary(_window(sums, -5, 6))[1:]
+    yield summary(np.stack([_by_family(page, row) for row in sums]))
+    boxes = summary(page.totals(sums))
+    # Where paragraphs stand side by side is where an article is.
+    direct = np.bincount(page.parent[: page.size], page.prose, len(page.parent))
+    direct += np.bincount(page.parent, direct, len(page.parent)) / 2
+    direct[-1] = 0
+    direct /= direct.max() + 1
+    twins = _twins(page)
+    of_boxes = np.vstack([boxes, direct, twins])
+    yield from (of_boxes[:, around] for around in _ancestors(page, 3))
+    yield page.inherited(np.maximum, np.stack([direct, twins]))[:, : page.size]
+    yield (np.arange(page.size) - page.start[page.parent[: page.size]])
+    yield (page.end[page.parent[: page.size]] - np.arange(page.size))
+
+
+def _twins(page: Survey) -> NDArray[Any]:
+    """For each group, how many under the same parent are named as it is."""
+    keys = page.parent * len(page.parent) + page.box_names.bag_of
+    _, kin, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    twins: NDArray[Any] = counts[kin] - 1
+    twins[: page.size] = twins[-1] = 0
+    return twins
+
+
+def _weighed(bags: Bags, weights: Mapping[str, float]) -> Floats:
+    """The sum (damped for a long bag), the least and the greatest of each bag's weights."""
+    each = np.fromiter(map(weights.get, bags.words, repeat(0.0)), np.float32, len(bags.words))
+    sizes = np.diff(bags.starts, append=len(each))
+    total, least, most = (how.reduceat(each, bags.starts) for how in (np.add, np.minimum, np.maximum))
+    return np.array([total / np.sqrt(sizes), least, most], np.float32)[:, bags.bag_of]
+
+
+def _ancestors(page: Survey, generations: int) -> Rows:
+    around = np.arange(page.size)
+    for _ in range(generations):
+        yield (around := page.parent[around])
+
+
+def _shifted(values: NDArray[Any], step: int) -> NDArray[Any]:
+    return values.take(np.arange(values.shape[-1]) + step, axis=-1, mode="clip")
+
+
+def _window(values: NDArray[Any], low: int, high: int) -> NDArray[Any]:
+    """Sums from `low` blocks away up to, and not including, `high`."""
+    size = values.shape[-1]
+    running = np.zeros((len(values), size + 1))
+    np.cumsum(values, axis=1, dtype=float, out=running[:, 1:])
+    at = np.arange(size)
+    sums: NDArray[Any] = running.take(at + high, 1, mode="clip")
+    return sums - running.take(at + low, 1, mode="clip")
+
+
+def _by_family(page: Survey, values: NDArray[Any]) -> NDArray[Any]:
+    return np.bincount(page.family, values)[page.family]

@@ -1,0 +1,151 @@
+"""A page's blocks and boxes as arrays, with the words that describe each."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from turbohtml import Element
+
+from didread.content.blocks import Kind, Layout
+from didread.content.metadata import Metadata
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.intp]
+
+LANDMARKS = (
+    *("nav", "aside", "header", "footer", "main", "article", "form", "figure", "li", "blockquote"),
+    *("td", "details", "section", "dl"),
+)
+_ROLES = {"navigation": "nav", "complementary": "aside", "banner": "header", "main": "main"}
+_ROLES |= {"contentinfo": "footer", "dialog": "aside", "menu": "nav"}
+_BITS = {tag: 1 << bit for bit, tag in enumerate(LANDMARKS)}
+_NAME_PART = re.compile(r"[A-Z]?[a-z]+[1-6]?|[A-Z]{2,}")
+_ALL_DIGITS_ALIKE = str.maketrans("123456789", "000000000")
+_SAMPLE = 300  # characters of a block whose make-up stands for the whole
+
+
+@dataclass(frozen=True, slots=True)
+class Bags:
+    """A bag of words for each of several things. Things that are alike share a bag."""
+
+    words: list[str]
+    starts: Ints  # of each bag in `words`; none is empty
+    bag_of: Ints
+
+    @classmethod
+    def of(cls, bags: Sequence[Sequence[str]], bag_of: Iterable[int]) -> Bags:
+        starts = np.cumsum([0, *map(len, bags)])[:-1]
+        return cls(list(chain.from_iterable(bags)), starts, np.fromiter(bag_of, np.intp))
+
+
+class Survey:
+    """Boxes are numbered with the blocks first, then the groups, then one box around them all."""
+
+    def __init__(self, layout: Layout, declared: Metadata) -> None:
+        blocks, boxes = layout.blocks, layout.leaves + layout.groups
+        self.size, outermost = len(blocks), len(boxes)
+        numbers = {id(box): number for number, box in enumerate(boxes)}
+        self.parent = np.array([*(numbers.get(id(b.parent), outermost) for b in boxes), outermost])
+        self.start = np.array([*(box.start for box in boxes), 0])
+        self.end = np.array([*(box.end for box in boxes), self.size])
+        self._jumps = [self.parent]
+        while (jump := self._jumps[-1]).min() < outermost:
+            self._jumps.append(jump[jump])
+
+        names, landmarks = zip(*(_described(box.elements) for box in boxes), ("", 0), strict=True)
+        self.box_names = _name_bags(names)
+        self.inline_names = _name_bags([_inline_names(block.inlines) for block in blocks])
+        self.landmarks = self.inherited(np.bitwise_or, np.array(landmarks))[: self.size]
+
+        texts = [block.text for block in blocks]
+        openings = "\0".join(text[:70] for text in texts).lower().translate(_ALL_DIGITS_ALIKE)
+        self.opening_words = Bags.of(
+            [opening.split()[:10] or [""] for opening in openings.split("\0")], range(self.size)
+        )
+        self.kind = np.array([block.kind for block in blocks], np.float32)
+        self.length = np.array([len(text) for text in texts], np.float32)
+        self.linked = np.minimum(np.array([b.linked for b in blocks], np.float32), self.length)
+        self.prose = np.array([block.prose for block in blocks], np.float32)
+        self.inline_count = np.array([len(block.inlines) for block in blocks], np.float32)
+        self.text_id = _numbered(texts)
+        self.samples = [text[:_SAMPLE] for text in texts]
+        self.heading_level = np.array(
+            [b.markdown.count("#", 0, 8) if b.kind is Kind.HEADING else 0 for b in blocks]
+        )
+        self.headline, self.headline_fit = _headline(layout, declared.title, self.heading_level)
+        self.headline_is_new = self.headline_fit > 0 and texts[self.headline] not in declared.title
+        summary = declared.description[:40]
+        self.summarised = np.array([len(summary) > 20 and summary in t for t in self.samples])
+        self.types = declared.types
+        self.tab_sets = layout.tab_sets
+
+        # Blocks of one family are named alike and so are their parents: posts, cards, paragraphs.
+        own, up = self.box_names.bag_of, self.parent[: self.size]
+        lineage = (own[: self.size] * len(own) + own[up]) * len(own) + own[self.parent[up]]
+        self.family = _numbered(lineage.tolist())
+
+    def inherited(self, combine: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
+        """Each box's value combined with those of all boxes around it. The last must be neutral."""
+        for jump in self._jumps:
+            values = combine(values, values[..., jump])
+        return values
+
+    def totals(self, values: Floats) -> Floats:
+        """For each box, the sum of its blocks' values."""
+        running = np.zeros((*values.shape[:-1], self.size + 1))
+        np.cumsum(values, axis=-1, dtype=float, out=running[..., 1:])
+        return (running[..., self.end] - running[..., self.start]).astype(np.float32)
+
+
+def _described(elements: list[Element]) -> tuple[str, int]:
+    """The tags, classes and ids of a box's elements, and the landmarks among them."""
+    names, landmarks = [], 0
+    for element in elements:
+        if (tag := element.tag) == "body":
+            break
+        names.append(tag)
+        if element.attrs:
+            attr = element.attr
+            role = attr("role") or ""
+            names += (attr("class") or "")[:120], attr("id") or "", attr("itemprop") or "", role
+            tag = _ROLES.get(role, tag)
+        landmarks |= _BITS.get(tag, 0)
+    return " ".join(names), landmarks
+
+
+def _inline_names(elements: list[Element]) -> str:
+    return " ".join([f"{e.tag} {(e.attr('class') or '')[:60]}" for e in elements[:4]])
+
+
+def _name_bags(names: Sequence[str]) -> Bags:
+    bags: dict[tuple[str, ...], int] = {}
+    numbers = {}
+    for name in dict.fromkeys(names):
+        parts = " ".join(_NAME_PART.findall(name)).lower().split()
+        numbers[name] = bags.setdefault(tuple(dict.fromkeys(parts)) or ("",), len(bags))
+    return Bags.of(list(bags), map(numbers.__getitem__, names))
+
+
+def _numbered(keys: Iterable[Hashable]) -> Ints:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+
+
+def _headline(layout: Layout, title: str, levels: Ints) -> tuple[int, float]:
+    """The block that heads the main content, and how well it agrees with the page's title."""
+    title_words = set(re.findall(r"\w+", title.lower()))
+    best, best_fit = 0, 0.0
+    for number in np.flatnonzero(levels)[:60].tolist():
+        block = layout.blocks[number]
+        words = set(re.findall(r"\w+", block.text[:200].lower()))
+        fit = 2 * len(words & title_words) / (len(words) + len(title_words) + 1)
+        fit += 0.4 * (levels[number] == 1) - 0.15 * (block.linked > 0)
+        if fit > max(best_fit, 0.3):
+            best, best_fit = number, fit
+    return best, best_fit
