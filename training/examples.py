@@ -5,13 +5,17 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass
+from random import Random
 
 import numpy as np
 
-from benchmarks.corpora import Row
+from benchmarks.corpora import METRICS, Row, pages
 from didread.content import html, metadata
 from didread.content.blocks import Layout
 from didread.content.selection.survey import Floats, Survey
+from training import written
+
+SEED = 1874
 
 _words = re.compile(r"\w+").findall
 
@@ -24,6 +28,16 @@ class Example:
     survey: Survey
     label: Floats  # the share of each block that is main content
     weight: Floats  # 0 where the truth does not say
+
+
+def load() -> list[Example]:
+    random, found = Random(SEED), []
+    for corpus in METRICS:
+        for number, (truth, body) in enumerate(pages(corpus)):
+            found.append(example(corpus, truth, body))
+            if corpus == "wcxb" and number % 5 == 0 and (plain := written.page(truth, random)):
+                found.append(example("written", *plain))
+    return [each for each in found if each]
 
 
 def example(corpus: str, truth: Row, body: bytes) -> Example | None:
@@ -64,7 +78,9 @@ def _aligned(blocks: list[list[str]], truth: Row) -> tuple[np.ndarray, np.ndarra
 
     # Text that the page repeats goes to the copies that stand in the best company.
     company = np.convolve(found * np.sqrt(sizes), np.ones(9))[4:-4] + 5 * joins_up
-    supply.update(tuple(_words(line.lower())) for line in truth["text"].split("\n") if len(_words(line)) < 3)
+    supply.update(
+        tuple(_words(line.lower())) for line in truth["text"].split("\n") if len(_words(line)) < 3
+    )
     label = np.zeros(len(blocks))
     for at in np.argsort(-company - 100 * (found > 0.9), kind="stable"):
         if grams[at] and found[at]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from random import Random
 
 import lightgbm
 import numpy as np
@@ -14,9 +15,8 @@ from didread.content.selection import features
 from didread.content.selection.features import Lexicon
 from didread.content.selection.model import LEAVES, Forest, Model
 from didread.content.selection.survey import Floats
-from training.examples import Example
+from training.examples import SEED, Example
 
-SEED = 1874
 TREES = 100
 ROWS = 90_000
 _PARTS = 4
@@ -43,7 +43,8 @@ def fit(examples: Sequence[Example]) -> Model:
     """Each stage learns from inputs that were made without the page's own site, as in use."""
     examples = [example for example in examples if example.weight.any()]
     names = sorted({site(example.truth) for example in examples})
-    part_of = dict(zip(names, np.random.default_rng(SEED).permutation(len(names)) % _PARTS))
+    Random(SEED).shuffle(names)
+    part_of = {name: at % _PARTS for at, name in enumerate(names)}
     parts = [[e for e in examples if part_of[site(e.truth)] == part] for part in range(_PARTS)]
     tallies = [_tally(part) for part in parts]
 
@@ -123,7 +124,9 @@ def _forest(examples: Sequence[Example], looks: Sequence[Floats], rows: int) -> 
         labels.append(example.label[drawn])
         weights.append(np.maximum(example.weight[drawn], floor))
     weight = np.concatenate(weights)
-    data = lightgbm.Dataset(np.vstack(inputs), np.concatenate(labels), weight=weight / weight.mean())
+    data = lightgbm.Dataset(
+        np.vstack(inputs), np.concatenate(labels), weight=weight / weight.mean()
+    )
     return _flattened(lightgbm.train(_BOOSTING, data, TREES))
 
 

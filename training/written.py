@@ -102,7 +102,9 @@ def page(article: Row, random: Random) -> tuple[Row, bytes] | None:
         ]
     ).format(top, text)
 
-    related = f"<h3>Related</h3><ul>{author.several(lambda: f'<li>{author.link()}</li>', 3, 6)}</ul>"
+    related = (
+        f"<h3>Related</h3><ul>{author.several(lambda: f'<li>{author.link()}</li>', 3, 6)}</ul>"
+    )
     comments = author.several(lambda: f'<div class="comment">{author.paragraph()}</div>', 1, 4)
     before = pick(["<nav>{}</nav>", "<header><nav>{}</nav></header>", '<div class="menu">{}</div>'])
     after = [

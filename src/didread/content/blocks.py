@@ -9,10 +9,11 @@ from enum import IntEnum
 from turbohtml import Element, Node, Text
 
 from didread.content import codeblocks, inline, tables
+from didread.content.hidden import TooMuch
+from didread.content.links import Links
 from didread.content.inline import BREAK, MARKS, SEAM
 
-DEEPEST = 500  # the parser flattens what lies below 512 levels, and would lay hidden text bare
-MOST_CHARACTERS = 50_000_000
+MOST_MARKUP = 30_000_000  # a long base address is repeated in every link
 _LONGEST_INDENT = 40
 _SHORTEST_PROSE = 60
 
@@ -25,10 +26,6 @@ _BLOCK_TAGS = frozenset(
     | {"table", "tbody", "td", "textarea", "tfoot", "th", "thead", "tr", *_HEADINGS, *_LISTS}
 )
 _SPACED_TAGS = frozenset({"button", "label", "time", "input", "img", "svg"})
-
-
-class TooMuch(Exception):
-    """The page is past a limit."""
 
 
 class Kind(IntEnum):
@@ -73,8 +70,8 @@ class Layout:
     tab_sets: list[list[slice]] = field(default_factory=list)  # the blocks of each panel
 
 
-def cut(body: Element, page_url: str, tab_sets: list[list[Element]]) -> Layout:
-    cutter = _Cutter(page_url)
+def cut(body: Element, links: Links, tab_sets: list[list[Element]]) -> Layout:
+    cutter = _Cutter(links)
     cutter.walk(body)
     layout = cutter.layout
     if tab_sets:
@@ -85,7 +82,8 @@ def cut(body: Element, page_url: str, tab_sets: list[list[Element]]) -> Layout:
 
 
 def joined(blocks: Iterable[Block]) -> str:
-    pieces, in_list = [], False
+    pieces: list[str] = []
+    in_list = False
     for block in blocks:
         pieces += "\n" if in_list and block.kind is Kind.ITEM else "\n\n", block.markdown
         in_list = block.in_list
@@ -103,10 +101,10 @@ class _Span:
 
 
 class _Cutter:
-    def __init__(self, page_url: str) -> None:
+    def __init__(self, links: Links) -> None:
         self.layout = Layout()
-        self._page_url = page_url
-        self._room = MOST_CHARACTERS
+        self._links = links
+        self._room = MOST_MARKUP
         self._orphans: list[Box] = []  # boxes whose parent is still open
         # The block under way.
         self._written: list[str] = []
@@ -144,8 +142,6 @@ class _Cutter:
                     else:
                         stack.append((children, node, tag, -1))
                         children = self._open_inline(node, tag, after_element, one_line)
-                    if len(stack) > DEEPEST:
-                        raise TooMuch
                     after_element = False
                     break
             else:
@@ -191,11 +187,11 @@ class _Cutter:
         if span.spent or not (raw := "".join(written[span.start :])):
             return
         before = written[span.start - 1] if span.start else ""
-        marked = inline.marked(span.mark, raw, span.element, before, self._page_url)
+        marked = inline.marked(span.mark, raw, span.element, before, self._links)
         written[span.start :] = [marked]
         self._room -= len(marked) - len(raw)
         if self._room < 0:
-            raise TooMuch
+            raise TooMuch(MOST_MARKUP, "characters of link addresses")
 
     def _open_block(self, element: Element, tag: str) -> Iterator[Node]:
         if tag == "div" or tag == "p":

@@ -6,6 +6,7 @@ Hidden text is where instructions to agents are planted, so it leaves the tree b
 from __future__ import annotations
 
 import re
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from didread.words import printable
@@ -25,6 +26,8 @@ REVEALABLE = (
     ' [class*="toggle-content" i], [aria-expanded="false"] + *'
 )
 CONTROL_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target")
+
+DEEPEST = 512
 
 _NEVER_TEXT = frozenset(
     {"script", "style", "template", "title", "iframe", "object", "noembed", "noframes", "canvas"}
@@ -65,6 +68,10 @@ _LONGEST_CELL_LABEL = 30
 _LONGEST_NOTICE = 500
 
 
+class TooMuch(Exception):
+    """The page is past a limit. The arguments are the limit and its unit."""
+
+
 def visible(text: str) -> str:
     """Without the characters that take no room on a screen."""
     return _INVISIBLE.sub("", printable(text))
@@ -73,7 +80,7 @@ def visible(text: str) -> str:
 def remove(document: Document) -> None:
     """Take out of the tree all that a person could not get to see."""
     for element in list(document.iter_elements(_NEVER_TEXT)):
-        element.extract()
+        _take_out(element)
     controlled = _controlled_ids(document)
     unseen = [
         element
@@ -84,11 +91,18 @@ def remove(document: Document) -> None:
     curtain = _curtain(document, unseen)
     for element in unseen:
         if element != curtain:
-            element.extract()
+            _take_out(element)
     for element in document.select('[class*="-only"], [class*="hidden"], .screen-reader-text'):
         if _FOR_SCREEN_READERS.search(element.attr("class") or "") and not _labels_a_cell(element):
-            element.extract()
+            _take_out(element)
     _settle_noscript(document)
+
+
+def _take_out(element: Element) -> None:
+    # At its deepest level the parser puts an element's content beside it, out in the open.
+    if not len(element) and next(islice(element.ancestors, DEEPEST - 1, None), None):
+        raise TooMuch(DEEPEST, "levels of nesting")
+    element.extract()
 
 
 def _controlled_ids(document: Document) -> set[str]:
@@ -161,7 +175,7 @@ def _settle_noscript(document: Document) -> None:
             threads.append((fallback, len(text), place := Element("span")))
             fallback.replace_with(place)
         else:
-            fallback.extract()
+            _take_out(fallback)
     if threads and sum(length for _, length, _ in threads) > _own_length(document):
         for fallback, _, place in threads:
             place.replace_with(fallback)

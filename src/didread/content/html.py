@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import contextlib
 from itertools import compress
 
 import turbohtml
 from turbohtml import Document, Element
 
-from didread.codes import Code
-from didread.content import blocks, codeblocks, deferred, formulas, hidden, metadata, walls
-from didread.content.blocks import Layout, TooMuch
+from didread.content import blocks, codeblocks, deferred, formulas, hidden, limits, metadata, walls
+from didread.content.blocks import Layout
+from didread.content.links import Links
+from didread.content.hidden import TooMuch
 from didread.content.selection import main_blocks
 from didread.results import Failure, Page
 from didread.words import one_line
 
-MOST_BYTES = 32_000_000
-MOST_TAGS = 1_000_000
 _MUCH_LEFT_OUT = 1000  # characters of prose, if they are also a fifth of what is kept
 
 
@@ -26,8 +24,8 @@ def read(body: bytes | str, encoding: str | None, url: str, requested_url: str) 
         evidence = walls.inspect(document, body, url)
         declared = metadata.read(document)
         layout = visible_blocks(document, url)
-    except TooMuch:
-        return Failure(code=Code.OVER_LIMIT)
+    except TooMuch as excess:
+        return limits.refusal(*excess.args)
     kept = main_blocks(layout, declared)
     page = Page(
         url=url,
@@ -44,9 +42,6 @@ def read(body: bytes | str, encoding: str | None, url: str, requested_url: str) 
 
 
 def tree(body: bytes | str, encoding: str | None) -> Document:
-    tags = body.count(b"<") if isinstance(body, bytes) else body.count("<")
-    if len(body) > MOST_BYTES or tags > MOST_TAGS:
-        raise TooMuch
     try:
         return turbohtml.parse(
             body,
@@ -67,10 +62,8 @@ def visible_blocks(document: Document, url: str) -> Layout:
     hidden.remove(document)
     tab_sets = deferred.label_tabs(document)
     codeblocks.mark_up(document)
-    with contextlib.suppress(ValueError):  # a link that cannot be made absolute is left as text
-        document.resolve_links(document.base_url(url))
     body = document.select_one("body") or Element("body")
-    return blocks.cut(body, url.partition("#")[0], tab_sets)
+    return blocks.cut(body, Links(url, document.base_url(url)), tab_sets)
 
 
 def _first_heading(layout: Layout) -> str:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from urllib.parse import quote
 
 from turbohtml import Element
 
 from didread.content.codeblocks import longest_backtick_run
 from didread.content.hidden import visible
+from didread.content.links import Links
 
 # Stand-ins that outlive the collapsing of white space. Both are gone from a finished block.
 BREAK = "\x00"
@@ -26,11 +26,6 @@ MARKS = {
     "rt": "(",
 }
 
-_LONGEST_TARGET = 1000
-_SCHEMES = ("http://", "https://", "mailto:", "ftp://")
-_PERMALINK_SIGNS = frozenset({"#", "¶", "§", "🔗", "↩", "↩︎", "↑", "^"})
-_UNSAFE_IN_TARGET = re.compile(r"[\s<>\\]")
-_SIMPLE_PARENTHESES = re.compile(r"[^()]*+(?:\([^()]*+\)[^()]*+)*+")
 _NOT_AN_EXPONENT = re.compile(r"st|nd|rd|th|er?|re|ème|TM|\W+|\[.*\]")
 # Style sheets set such neighbours apart, as in "Price" "$5". Halves of one word stay together.
 _SEAM_BETWEEN_WORDS = re.compile(
@@ -55,15 +50,15 @@ def escaped(text: str) -> str:
     return _READS_AS_STRUCTURE.sub(r"\\", text) if "\n" in text or text[0] in "`~#" else text
 
 
-def marked(mark: str, raw: str, element: Element, before: str, page_url: str) -> str:
+def marked(mark: str, raw: str, element: Element, before: str, links: Links) -> str:
     """The content of an inline element with its mark, which hugs the words."""
     text = raw.strip().strip(" \x00\x01\u200b")
-    if not text:
+    if not (text.isprintable() and text) and not tidy(text):
         return raw
     start = raw.index(text)
     match mark:
         case "[":
-            written = _link(text, element.attr("href") or "", page_url)
+            written = links.written(text, element.attr("href") or "")
         case "`":
             written = _code(text.replace(SEAM, ""))
         case "^":
@@ -75,23 +70,6 @@ def marked(mark: str, raw: str, element: Element, before: str, page_url: str) ->
         case _:
             written = f"{mark}{text}{mark}"
     return raw[:start] + written + raw[start + len(text) :]
-
-
-def _link(text: str, target: str, page_url: str) -> str:
-    address, _, fragment = target.partition("#")
-    if text in _PERMALINK_SIGNS and fragment:
-        return ""
-    leads_away = address != page_url and target.startswith(_SCHEMES)
-    if not leads_away or len(target) > _LONGEST_TARGET or not (text.isprintable() or tidy(text)):
-        return text
-    target = _UNSAFE_IN_TARGET.sub(lambda unsafe: quote(unsafe[0]), target)
-    if ("(" in target or ")" in target) and not _SIMPLE_PARENTHESES.fullmatch(target):
-        target = target.replace("(", "%28").replace(")", "%29")
-    if text == target.removeprefix("mailto:"):
-        return text
-    if text.count("[") != text.count("]"):
-        text = text.replace("[", r"\[").replace("]", r"\]")
-    return f"[{text}]({target})"
 
 
 def _code(text: str) -> str:

@@ -47,13 +47,13 @@ def _listings(page: Survey, chances: Floats, kept: Mask) -> Mask:
     near = np.convolve(kept, np.ones(7))[3:-3] > 0
     is_code = (page.kind == Kind.CODE) & (near | (chances > _CONCEIVABLE / 5))
     is_table = (page.kind == Kind.TABLE) & near & (page.linked < page.length / 2)
-    return is_code | (is_table & (chances > _CONCEIVABLE))
+    return np.where(is_table, chances > _CONCEIVABLE, is_code)
 
 
 def _titles(page: Survey, chances: Floats, kept: Mask) -> Mask:
     """The heading of whatever is kept."""
     headings = (page.kind == Kind.HEADING) & (np.arange(page.size) != page.headline)
-    return headings & np.append(kept[1:], False) & (chances > _CONCEIVABLE)
+    return np.where(headings & np.append(kept[1:], False), chances > _CONCEIVABLE, False)
 
 
 def _between_siblings(page: Survey, chances: Floats, kept: Mask) -> Mask:

@@ -144,7 +144,7 @@ def _company(page: Survey, names: Floats, words: Floats) -> Rows:
     yield summary(np.stack([_by_family(page, row) for row in sums]))
     boxes = summary(page.totals(sums))
     # Where paragraphs stand side by side is where an article is.
-    direct = np.bincount(page.parent[: page.size], page.prose, len(page.parent))
+    direct = np.bincount(page.parent[: page.size], page.prose, len(page.parent)).astype(float)
     direct += np.bincount(page.parent, direct, len(page.parent)) / 2
     direct[-1] = 0
     direct /= direct.max() + 1
@@ -169,7 +169,9 @@ def _weighed(bags: Bags, weights: Mapping[str, float]) -> Floats:
     """The sum (damped for a long bag), the least and the greatest of each bag's weights."""
     each = np.fromiter(map(weights.get, bags.words, repeat(0.0)), np.float32, len(bags.words))
     sizes = np.diff(bags.starts, append=len(each))
-    total, least, most = (how.reduceat(each, bags.starts) for how in (np.add, np.minimum, np.maximum))
+    total, least, most = (
+        how.reduceat(each, bags.starts) for how in (np.add, np.minimum, np.maximum)
+    )
     return np.array([total / np.sqrt(sizes), least, most], np.float32)[:, bags.bag_of]
 
 
@@ -194,4 +196,4 @@ def _window(values: NDArray[Any], low: int, high: int) -> NDArray[Any]:
 
 
 def _by_family(page: Survey, values: NDArray[Any]) -> NDArray[Any]:
-    return np.bincount(page.family, values)[page.family]
+    return np.bincount(page.family, values).take(page.family)
