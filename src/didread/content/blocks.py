@@ -10,8 +10,8 @@ from turbohtml import Element, Node, Text
 
 from didread.content import codeblocks, inline, tables
 from didread.content.hidden import TooMuch
-from didread.content.links import Links
 from didread.content.inline import BREAK, MARKS, SEAM
+from didread.content.links import Links
 
 MOST_MARKUP = 30_000_000  # a long base address is repeated in every link
 _LONGEST_INDENT = 40

@@ -9,8 +9,8 @@ from turbohtml import Document, Element
 
 from didread.content import blocks, codeblocks, deferred, formulas, hidden, limits, metadata, walls
 from didread.content.blocks import Layout
-from didread.content.links import Links
 from didread.content.hidden import TooMuch
+from didread.content.links import Links
 from didread.content.selection import main_blocks
 from didread.results import Failure, Page
 from didread.words import one_line

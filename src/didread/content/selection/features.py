@@ -196,4 +196,5 @@ def _window(values: NDArray[Any], low: int, high: int) -> NDArray[Any]:
 
 
 def _by_family(page: Survey, values: NDArray[Any]) -> NDArray[Any]:
-    return np.bincount(page.family, values).take(page.family)
+    sums: NDArray[Any] = np.bincount(page.family, values)[page.family]
+    return sums
