@@ -19,7 +19,21 @@ from didread.net.browser.proxy import Proxy
 
 _SECONDS_TO_START = 60
 _SECONDS_TO_OBEY = 5
+# Chromium heeds only the last such list, so this one repeats what Playwright relies on.
+_FEATURES_OFF = (
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "AvoidCorsURLLoaderRestartOnRedirect"),
+    *("DestroyProfileOnBrowserClose", "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable"),
+    *("PaintHolding", "TcpPortRandomizationWin", "ThirdPartyStoragePartitioning"),
+    *("msForceBrowserSignIn", "msEdgeUpdateLaunchServicesPreferredVersion"),
+    # Calls home.
+    *("AimEnabled", "AutofillServerCommunication", "LensOverlay", "MediaRouter", "Translate"),
+    *("NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"),
+    # A toolbar that nobody sees, drawn by a process of its own: a third of a render's work.
+    *("InitialWebUI", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIReloadButton"),
+    *("PreloadTopChromeWebUI", "SpareRendererForSitePerProcess"),
+)
 _SWITCHES = [
+    f"--disable-features={','.join(_FEATURES_OFF)}",
     # Nothing may go around the proxy: no lookups, and no UDP.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--disable-quic",
