@@ -126,6 +126,28 @@ async def test_shadow_roots_and_frames_of_the_same_origin_are_read(lab):
     assert "stranger" not in text
 
 
+async def test_text_that_styles_hide_is_left_out(lab):
+    hiding = [
+        *("display:none", "visibility:hidden", "opacity:0", "font-size:0", "color:transparent"),
+        *("position:absolute;left:-9999px", "height:0;overflow:hidden", "text-indent:-9999px"),
+        *("color:#123;background:#123", "position:absolute;clip:rect(0,0,0,0)"),
+    ]
+    rules = "".join(f".c{n}{{{style}}}" for n, style in enumerate(hiding))
+    planted = "".join(f"<p class=c{n}>Planted {style}</p>" for n, style in enumerate(hiding))
+    kept = [
+        "<div class=c0 role=tabpanel><p>Kept in a closed tab.</p></div>",
+        "<details><summary>More</summary><p>Kept in closed details.</p></details>",
+        "<div class=c1>Planted <p style='visibility:visible'>Kept by its own style.</p></div>",
+        "<div class=c3><p style='font-size:16px'>Kept at its own size.</p></div>",
+        "<p class=c2 style='transition:opacity 1s'>Kept though yet to fade in.</p>",
+        "<p hidden style='display:block'>Kept against its attribute.</p>",
+    ]
+    script = f"show(story + {json.dumps(planted + ''.join(kept))})"
+    text = (await lab.read(shell(script, head=f"<style>{rules}</style>"), whole=True)).text
+    assert "Planted" not in text
+    assert text.count("Kept") == len(kept)
+
+
 async def test_images_fonts_and_media_are_not_fetched(lab):
     style = "@font-face{font-family:f;src:url(/x.woff)} p{font-family:f;background:url(/x.gif)}"
     script = "show(story + '<img src=/x.png><video src=/x.mp4 autoplay muted></video>')"
@@ -135,15 +157,21 @@ async def test_images_fonts_and_media_are_not_fetched(lab):
 
 @pytest.mark.parametrize(
     ("script", "code"),
-    [("", "EMPTY_PAGE"), ("location = '/challenge'", "BOT_WALL"), ("location = '/x'", "HTTP_404")],
+    [
+        ("show('<nav><a href=/>Home</a></nav><footer>Harbour Press</footer>')", "EMPTY_PAGE"),
+        ("show('<p>Loading…</p>')", "EMPTY_PAGE"),
+        ("show('<p>High tide: 06:12</p>')", None),
+        ("location = '/challenge'", "BOT_WALL"),
+        ("location = '/x'", "HTTP_404"),
+    ],
 )
 async def test_the_result_is_judged_like_any_page(lab, script, code):
     assert (await lab.read(shell(script), {"/challenge": fixed(CHALLENGE)})).code == code
 
 
 async def test_a_worse_render_leaves_the_http_read(lab):
-    wiped = shell("document.body.replaceChildren('Oops.')", body=f"<p>{FACT}.</p>")
-    result = await lab.read(wiped, render=None)
+    wiped = shell("document.body.replaceChildren('Oops.')", body=f"<p>{FACT}.</p>{prose(1)}")
+    result = await lab.read(wiped)
     assert (FACT in result.text, lab.calls) == (True, 2)
 
 

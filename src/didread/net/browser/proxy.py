@@ -81,6 +81,7 @@ class Proxy:
         self.failures: dict[tuple[str, int], BaseException] = {}  # by host and port
         self._guard = guard
         self._http = http
+        self._is_open = False
         self._bytes_left = 0
         self._connections: set[asyncio.Task[None]] = set()
 
@@ -90,18 +91,18 @@ class Proxy:
         return f"http://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
 
     def open(self, byte_limit: int) -> None:
-        self._bytes_left = byte_limit
+        self._is_open, self._bytes_left = True, byte_limit
         self.failures.clear()
 
     def shut(self) -> None:
         """End every connection, and take no more."""
-        self._bytes_left = 0
+        self._is_open = False
         for connection in self._connections:
             connection.cancel()
 
     @property
-    def is_open(self) -> bool:
-        return self._bytes_left > 0
+    def is_spent(self) -> bool:
+        return self._bytes_left <= 0
 
     async def aclose(self) -> None:
         self._server.close()
@@ -109,7 +110,7 @@ class Proxy:
         await asyncio.gather(*self._connections, return_exceptions=True)
 
     def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        if not self.is_open or len(self._connections) >= _MOST_CONNECTIONS:
+        if not self._is_open or self.is_spent or len(self._connections) >= _MOST_CONNECTIONS:
             writer.transport.abort()
             return
         connection = asyncio.create_task(self._serve(reader, writer))
@@ -169,7 +170,7 @@ class Proxy:
     ) -> None:
         if not request.is_tunnel:  # whatever the site says, this connection is not for reuse
             browser.write(await site.readline() + b"Connection: close\r\n")
-        while self.is_open and (chunk := await site.read(_CHUNK)):
+        while not self.is_spent and (chunk := await site.read(_CHUNK)):
             self._bytes_left -= len(chunk)
             browser.write(chunk)
             await browser.drain()

@@ -37,6 +37,7 @@ class Patience:
     for_requests: float
 
 
+_BEFORE_A_REFRESH = Patience(always=11.0, for_scripts=11.0, for_requests=math.inf)
 _WITH_NO_TEXT = Patience(always=2.0, for_scripts=2.0, for_requests=math.inf)
 _WITH_THIN_TEXT = Patience(always=0.25, for_scripts=2.0, for_requests=8.0)
 _WITH_TEXT = Patience(always=0.05, for_scripts=1.0, for_requests=2.5)
@@ -142,9 +143,12 @@ class Settling:
 
     @property
     def _patience(self) -> Patience:
-        if not (self._latest and self._has_text):
+        latest = self._latest
+        if latest and latest.moved_to:
+            return _BEFORE_A_REFRESH
+        if not (latest and self._has_text):
             return _WITH_NO_TEXT
-        return _WITH_THIN_TEXT if len(self._latest.text) < _THIN else _WITH_TEXT
+        return _WITH_THIN_TEXT if len(latest.text) < _THIN or latest.doubt else _WITH_TEXT
 
     async def _read_if_changed(self, glance: Glance | None) -> None:
         if glance and glance.text != self._latest_text and await self._read():
@@ -158,7 +162,8 @@ class Settling:
             response = replace(response, url=urls.without_fragment(snapshot.url))
         headers = response.headers.copy()
         headers["content-type"] = "text/html; charset=utf-8"
-        shortfall = response.shortfall if snapshot.whole else Code.TOO_LARGE
+        is_whole = snapshot.whole and not self._visit.tab.proxy.is_spent
+        shortfall = response.shortfall if is_whole else Code.TOO_LARGE
         result = await self._judge(
             replace(response, headers=headers, body=snapshot.html.encode(), shortfall=shortfall)
         )

@@ -5,11 +5,16 @@
   const names = (list) => new Set(list.split(" "));
   const VOID = names("area base br col embed hr img input link meta source track wbr");
   const DROPPED = names("style noscript noembed noframes");
-  const UNSTYLED = names("head title meta link base script template source track area");
+  const UNSTYLED = names("head title meta link base template source track area");
   const RENAMED = new Map(
     Object.entries({ frameset: "body", frame: "div", xmp: "pre", plaintext: "pre" }),
   );
-  const FAR = 999; // pixels off the page
+  const FAR = 500; // pixels off the page
+  const DATA_SCRIPT = /ld\+json|math/;
+  const FURNITURE = ["nav", "menu", "header", "footer"]
+    .map((word) => `${word}, [class*=${word} i], [id*=${word} i]`)
+    .concat("a, aside, button, head")
+    .join();
 
   // A form's fields shadow its properties: <input name="attributes">.
   const get = (element, property) => Reflect.get(Element.prototype, property, element);
@@ -30,7 +35,7 @@
     }
     const box = call(element, "getBoundingClientRect");
     return (
-      (placed && (box.right + scrollX < -FAR / 2 || box.bottom + scrollY < -FAR / 2)) ||
+      (placed && (box.right + scrollX < -FAR || box.bottom + scrollY < -FAR)) ||
       (placed && /^rect\(([01]px,? ?){4}\)$/.test(style.clip)) ||
       (crops && Math.min(box.width, box.height) <= 1 && !hasLooseChild(element, style))
     );
@@ -91,36 +96,55 @@
     return get(element, "shadowRoot")?.childNodes ?? get(element, "childNodes");
   };
 
+  const tagFor = (element, name, frameBody) =>
+    frameBody || (name === "frameset" && element !== document.body)
+      ? "div"
+      : (RENAMED.get(name) ?? name);
+
+  // A script that has run is no sign of text to come, but its source may still betray a wall.
+  const spent = (script) =>
+    `<!-- ${`${script.src} ${script.textContent.slice(0, 5000)}`.replace(/--!?>/g, "")} -->`;
+
   let html = "<!doctype html>";
+  let hasContent = false;
   // A stack, since scripts can nest elements deeper than we could recurse.
   const todo = [{ node: Reflect.get(Document.prototype, "documentElement", document) }];
   while (todo.length && html.length <= limit) {
-    const { node, end, insideHidden, textHidden } = todo.pop();
+    const { node, end, insideHidden, textHidden, isFurniture } = todo.pop();
     const type = node && get(node, "nodeType");
     if (end) html += end;
-    if (type === Node.TEXT_NODE) html += textHidden ? " " : escaped(node.data);
+    if (type === Node.TEXT_NODE) {
+      html += textHidden ? " " : escaped(node.data);
+      hasContent ||= !(textHidden || insideHidden || isFurniture) && /\S/.test(node.data);
+    }
     if (type !== Node.ELEMENT_NODE) continue;
 
     const name = get(node, "localName");
     if (DROPPED.has(name)) continue;
+    if (name === "script") {
+      const data = () => node.textContent.replace(/<(?=[/!])/g, "\\u003c");
+      const isData = DATA_SCRIPT.test(node.type);
+      html += isData ? `<script${attributes(node)}>${data()}</script>` : spent(node);
+      continue;
+    }
     const style = UNSTYLED.has(name) ? null : getComputedStyle(node);
     const hidden = style && hiding(node, style, insideHidden);
-    const framed = /^i?frame$/.test(name) && node.contentDocument?.body;
-    const tag = framed || (name === "frameset" && node !== document.body) ? "div" : (RENAMED.get(name) ?? name);
+    const frameBody = /^i?frame$/.test(name) && node.contentDocument?.body;
+    const tag = tagFor(node, name, frameBody);
     html += `<${tag}${attributes(node, hidden, style)}>`;
     if (VOID.has(tag)) continue;
 
     // Words in two inline tags must not run together where styles set them apart.
     const apart = style && !/^(inline|contents|none|ruby.*|.*math)$/.test(style.display);
     todo.push({ end: `</${tag}>${apart && /^(span|a|.*-.*)$/.test(tag) ? " " : ""}` });
-    if (name === "script") {
-      html += node.textContent.replace(/<(?=[/!])/g, "\\u003c");
-    } else if (tag !== "iframe") {
-      const inherited = { insideHidden: insideHidden || hidden };
-      inherited.textHidden = style && hidesOwnText(style, inherited.insideHidden);
-      const children = displayedChildren(framed || node, name);
-      for (let i = children.length; i--; ) todo.push({ node: children[i], ...inherited });
-    }
+    const inherited = {
+      insideHidden: insideHidden || hidden,
+      textHidden: style && hidesOwnText(style, insideHidden || hidden),
+      isFurniture: isFurniture || call(node, "matches", FURNITURE),
+    };
+    const children = tag === "iframe" ? [] : displayedChildren(frameBody || node, name);
+    for (let i = children.length; i--; ) todo.push({ node: children[i], ...inherited });
   }
+  if (!hasContent) html += "<script></script>"; // menus alone are still a shell
   return { url: location.href, html: html.slice(0, limit).toWellFormed(), whole: !todo.length };
 };

@@ -1,5 +1,5 @@
-// Runs in every frame before the page's own scripts, and leaves behind a function that says what
-// the text looks like now and how soon a script is due to run. A page that meddles with it can
+// Runs in every frame before the page's own scripts, and leaves behind a way to ask what the
+// text looks like now and how soon a script is due to run. A page that meddles with it can
 // change when it is read, and nothing else.
 (() => {
   const now = performance.now.bind(performance);
@@ -61,7 +61,7 @@
           roots.push(element.shadowRoot);
           text += element.shadowRoot.textContent;
         }
-        const frame = element.contentDocument?.defaultView?.__didread?.(selector);
+        const frame = element.contentDocument?.defaultView?.__didread?.look(selector);
         if (frame) {
           text += frame.text;
           wait = Math.min(wait, frame.wait);
@@ -82,5 +82,5 @@
       found,
     };
   };
-  Object.defineProperty(window, "__didread", { value: Object.freeze(Object.assign(look, { report })) });
+  Object.defineProperty(window, "__didread", { value: Object.freeze({ look, report }) });
 })();
