@@ -16,6 +16,7 @@ from dataclasses import dataclass, replace
 
 from didread import urls
 from didread.codes import Code
+from didread.content.walls import prose
 from didread.deadline import Deadline
 from didread.net.browser.tab import Glance
 from didread.net.browser.visit import Visit
@@ -168,6 +169,14 @@ class Settling:
             replace(response, headers=headers, body=snapshot.html.encode(), shortfall=shortfall)
         )
         # Its scripts have run, so a page that still seems to need them is empty.
-        is_shell = result.code is Code.NEEDS_JS
-        self._latest = replace(result, code=Code.EMPTY_PAGE, note="") if is_shell else result
+        is_shell = result.code is Code.NEEDS_JS or _is_placeholder(result.text)
+        self._latest = Failure(code=Code.EMPTY_PAGE, url=result.url) if is_shell else result
         return True
+
+
+def _is_placeholder(text: str) -> bool:
+    """Whether it says no more than "Loading…"."""
+    if not 0 < len(text) < _THIN:
+        return False
+    found = prose.read(text)
+    return bool(found.banners) and not (found.size or found.labels or found.code)
