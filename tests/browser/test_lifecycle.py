@@ -56,14 +56,20 @@ async def test_open_pages_are_bounded_and_closing_leaves_nothing(own_lab):
         await x.send(b"ready")
 
     page = shell("fetch('/data?' + location.pathname).then(() => show(story))")
-    site = await own_lab.serve({"*": page, "/data": data})
+    site = await own_lab.serve(
+        {"*": page, "/data": data, "/waits": shell("fetch('/hang')"), "/hang": hang}
+    )
     web = own_lab.open_web(browser_pages=2)
     task = web.task()
     results = await asyncio.gather(*(task.read(f"{site.origin}/{n}") for n in range(5)))
     assert [result.status for result in results] == ["ok"] * 5
     assert max(most) <= 2
     started = family()
+    unfinished = asyncio.create_task(task.read(f"{site.origin}/waits"))
+    await own_lab.until(lambda: site.requests[-1].path == "/hang")
     await web.aclose()
+    assert (await unfinished).is_error
+    assert not family()
     await own_lab.until(lambda: not alive(started))
 
 

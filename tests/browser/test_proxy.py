@@ -74,6 +74,15 @@ async def test_a_malformed_request_is_dropped(open_proxy, caplog, line):
     assert (proxy.lookups, caplog.records) == ([], [])
 
 
+async def test_a_tunnel_through_the_environments_http_proxy(open_proxy, serve, monkeypatch):
+    upstream = await serve({"site.test:443": fixed(b"from the site")})
+    monkeypatch.setenv("https_proxy", upstream.origin)
+    proxy = await open_proxy()
+    reply = await ask(proxy, head("CONNECT site.test:443", proxy.password))
+    assert reply.endswith(b"from the site")
+    assert [(x.method, x.headers) for x in upstream.requests] == [("CONNECT", {})]
+
+
 async def test_a_tunnel_through_the_environments_socks_proxy(open_proxy, monkeypatch):
     heard = []
 

@@ -178,7 +178,7 @@ async def test_a_worse_render_leaves_the_http_read(lab):
 @pytest.mark.parametrize(
     "served",
     [
-        shell("show(story); for (;;);"),
+        shell("show(story); for (;;) alert();"),
         shell("show(story); setInterval(() => { for (;;); })"),
         shell("show(story); const x = new XMLHttpRequest; x.open('GET', '/hang', false); x.send()"),
         shell("show(story); setInterval(show, 200, '<p>And again.</p>')"),

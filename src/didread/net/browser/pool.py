@@ -38,6 +38,7 @@ class Pool:
         self._idle: dict[Tab, asyncio.Task[bool]] = {}
         self._chores: set[asyncio.Task[Any]] = set()
         self._borrowers = 0
+        self._is_closed = False
         self._idle_timer: asyncio.TimerHandle | None = None
 
     @contextlib.asynccontextmanager
@@ -57,6 +58,7 @@ class Pool:
             self._chore(self._take_back(taking))
 
     async def aclose(self) -> None:
+        self._is_closed = True
         while self._chores or self._process:
             self._retire(self._process)
             await asyncio.gather(*self._chores, return_exceptions=True)
@@ -90,6 +92,8 @@ class Pool:
 
     async def _running(self) -> Process:
         async with self._starting:
+            if self._is_closed:
+                raise BrowserDown("The Web was closed.")
             if not self._process:
                 process = Process()
                 try:

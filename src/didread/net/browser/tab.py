@@ -66,7 +66,7 @@ class Tab:
         )
         self._closing.push_async_callback(context.close)
         await context.add_init_script(_WATCH)
-        self.page = await context.new_page()  # with no listener, Playwright dismisses dialogs
+        self.page = await context.new_page()
         self.devtools = await context.new_cdp_session(self.page)
         self.frame_id = (await self.devtools.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
 

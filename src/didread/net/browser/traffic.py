@@ -6,9 +6,10 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from playwright.async_api import Request
+from playwright.async_api import Request, Response
 
 _MAY_BRING_TEXT = ("document", "script", "stylesheet", "xhr", "fetch")
+_ONE_PACKET = 1400  # bytes
 
 
 class Traffic:
@@ -22,6 +23,7 @@ class Traffic:
         """For a Playwright page's events."""
         return {
             "request": self._on_start,
+            "response": self._on_response,
             "requestfinished": self._on_end,
             "requestfailed": self._on_end,
             "websocket": self._on_listener,
@@ -45,6 +47,12 @@ class Traffic:
         if request.resource_type in _MAY_BRING_TEXT:
             self._pending.add(request)
         self.is_listening |= request.resource_type == "eventsource"
+
+    def _on_response(self, response: Response) -> None:
+        """A reply that the page never reads does not finish, so a small one counts as here."""
+        length = response.headers.get("content-length", "")
+        if length.isdecimal() and int(length) <= _ONE_PACKET:
+            self._on_end(response.request)
 
     def _on_end(self, request: Request) -> None:
         if request in self._pending:

@@ -58,7 +58,7 @@ class Visit:
             (tab.devtools, "Fetch.requestPaused", lambda e: self._decide(self._on_paused(e))),
             (tab.devtools, "Fetch.authRequired", lambda e: self._decide(self._on_challenge(e))),
             (tab.page, "requestfailed", self._on_failed),
-            (tab.page, "crash", lambda _: self._fail(Refused(Code.OVER_LIMIT))),
+            (tab.page, "crash", lambda _: self._fail(BrowserDown("The tab crashed."))),
             (tab.page, "close", lambda _: self._fail(BrowserDown("The browser closed."))),
             *((tab.page, event, listener) for event, listener in self.traffic.listeners.items()),
         ]

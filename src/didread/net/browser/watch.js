@@ -6,6 +6,9 @@
   const due = new Map(); // timer -> when it next fires
   let stirredAt = -Infinity; // the last request for work that has no set time
 
+  // Dismissing a dialog from outside is too slow for a page that opens them in a loop.
+  Object.assign(window, { alert() {}, print() {}, confirm: () => false, prompt: () => null });
+
   const intercept = (owner, name, apply) => {
     owner[name] = new Proxy(owner[name], { apply });
   };
