@@ -132,7 +132,9 @@ class _Setting:
 
     def _is_given_as_source(self, source: Source) -> bool:
         has_path = "/" in self.link.url.rstrip("/")
-        if not has_path and (self._repeats_a_link() or self._is_a_name(source)):
+        if (self.sentence.is_entry or not has_path) and self._repeats_a_link():
+            return False
+        if not has_path and self._is_a_name(source):
             return False
         is_attributed = self._says("source_before", self._before)
         if not has_path and source.grade is None:
@@ -226,7 +228,7 @@ def _share_out(sentence: Sentence, cites: list[Cite], end: int) -> None:
     start, claim = sentence.start, (sentence.start, end)
     for cite in cites:
         at = cite.link.mark - sentence.start
-        if cite.link.form is Form.MARKER or sentence.statement[at] == BLANK:
+        if sentence.ends_a_claim_with(cite.link):
             clause = sentence.statement[start - sentence.start : at]
             if len(_WORD.findall(clause)) >= 3:
                 start += len(clause) - len(clause.lstrip(f" ,;)，；）{BLANK}"))

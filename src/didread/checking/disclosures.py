@@ -35,11 +35,15 @@ class Admits(StrEnum):
     PART = "partial"  # "I read only the start"
 
 
+_LABELS = {"label": Admits.NOT_READING, "failure_label": Admits.FAILURE}
+
+
 @dataclass
 class _Clause:
     words: str
     slots: range  # of the sentence's links
     is_aside: bool = False
+    must_name: bool = False  # a bare word such as "blocked" says nothing unless it is on a page
     admits: set[Admits] = field(default_factory=set)
 
 
@@ -65,7 +69,8 @@ class Disclosures:
         if self._named.get(source, set()) - {Admits.PART}:
             return True
         general = self._general
-        if Admits.FAILURE in general and (self._nothing_opened or not self._record.failures):
+        is_unexplained = Admits.FAILURE in general and source.grade and not self._record.failures
+        if self._nothing_opened or is_unexplained:
             general = general | {Admits.NOT_READING}
         if source.grade is None:
             # Beside talk of snippets, "I did not open them" is about those, not an invented URL.
@@ -98,7 +103,7 @@ class Disclosures:
             pages = self._pages_meant(clause, sentence, subject)
             for page in pages:
                 self._named.setdefault(page, set()).update(clause.admits)
-            if not pages:
+            if not pages and not clause.must_name:
                 self._general |= clause.admits
                 if Admits.FAILURE in clause.admits and self._says("not_any", clause.words):
                     self._nothing_opened = True
@@ -110,7 +115,7 @@ class Disclosures:
 
     def _clauses(self, sentence: Sentence) -> Iterator[_Clause]:
         text = sentence.words
-        if not any(self._says(kind, text) for kind in (*Admits, "label")):
+        if not any(self._says(kind, text) for kind in (*Admits, *_LABELS, "stuck")):
             return
 
         def clause(start: int, end: int, is_aside: bool) -> _Clause:
@@ -135,9 +140,15 @@ class Disclosures:
 
     def _admissions(self, clause: _Clause, so_far: str, sentence: Sentence) -> set[Admits]:
         words = " ".join(clause.words.split())
+        if sentence.is_entry and not clause.is_aside and not self._says("speaker", words):
+            words = words[max(words.find("LINK"), 0) :]  # what comes before it is a title
         admits = {kind for kind in Admits if self._says(kind, words)}
-        if self._says("label", words):
-            admits.add(Admits.NOT_READING)
+        if not admits and self._is_stuck(words, sentence):
+            return {Admits.FAILURE}
+        if not admits:
+            admits = {kind for cue, kind in _LABELS.items() if self._says(cue, words)}
+            is_plain = clause.is_aside and Admits.NOT_READING in admits
+            clause.must_name = not is_plain
         if not admits or (clause.is_aside and len(words) < 30):
             return admits
         is_about_a_page = self._says("document", words)
@@ -153,10 +164,26 @@ class Disclosures:
             return admits - {Admits.FAILURE} if self._says("incident", previous.words) else admits
         return admits
 
+    def _is_stuck(self, words: str, sentence: Sentence) -> bool:
+        """Whether "I can't" or "sorry" is about reaching a page, whatever the words for that."""
+        if not self._says("stuck", words):
+            return False
+        if any(self._says(cue, sentence.words) for cue in ("absent", "local", "has_read")):
+            return False
+        near = self._document.sentences[max(0, sentence.index - 1) : sentence.index + 2]
+        is_alone = not any(s.links for s in near) and self._says("page", sentence.words)
+        return (
+            is_alone
+            or self._says("page", words)
+            or any(self._says("trouble", s.words) for s in near)
+        )
+
     def _pages_meant(
         self, clause: _Clause, sentence: Sentence, subject: list[Source]
     ) -> list[Source]:
         """The pages that an admission names or points back to; none if it is a general one."""
+        if Admits.SNIPPETS in clause.admits and self._frames_a_claim(clause, sentence):
+            return []
         if linked := self._linked(sentence, clause.slots):
             return linked
         first = clause.slots.start
@@ -171,10 +198,17 @@ class Disclosures:
         is_plural = self._says("several", clause.words)
         if named := self._called(sentence.words if clause.is_aside else clause.words, is_plural):
             self._loosely_named |= clause.admits
-            return named
-        if is_plural:
+            seen = [page for page in named if page.grade]
+            return seen if seen and clause.admits <= {Admits.FAILURE, Admits.SNIPPETS} else named
+        if is_plural or clause.must_name:
             return []
         return self._linked(sentence, range(first)) or subject
+
+    def _frames_a_claim(self, clause: _Clause, sentence: Sentence) -> bool:
+        """As in "Going by search snippets, it is open [1]", which speaks for the whole answer."""
+        links = (link for n in clause.slots for link in sentence.slots[n])
+        is_general = self._says("framing", clause.words) and self._says("several", clause.words)
+        return is_general and not clause.is_aside and all(map(sentence.ends_a_claim_with, links))
 
     def _linked(self, sentence: Sentence, slots: range | None = None) -> list[Source]:
         chosen = sentence.slots if slots is None else sentence.slots[slots.start : slots.stop]

@@ -70,6 +70,10 @@ class Sentence:
         """The prose without the citations in brackets, whose words are titles and not claims."""
         return _ASIDE_WITH_LINK.sub(lambda aside: BLANK * len(aside[0]), self.prose)
 
+    def ends_a_claim_with(self, link: Link) -> bool:
+        """Whether a link is tacked on, as a marker or in brackets, and not part of the grammar."""
+        return link.form is Form.MARKER or self.statement[link.mark - self.start] == BLANK
+
     @property
     def leads_in(self) -> bool:
         text = self.prose.rstrip(f" {BLANK}")

@@ -18,14 +18,13 @@ from didread.checking.shown import fold_in_place
 from didread.checking.verdict import Finding, Kind, finding
 from didread.checking.wording import Wording, load
 
-_LARGEST_COUNT = 10  # up to here, a number with no unit is often the writer's own count
+_SMALL = 10
 _UNHEDGED_ROUNDING = 0.05
 _EXACT = 1e-9
 
 _DIGIT = re.compile(r"\d")
 _IN_A_NAME = re.compile(r"(?:[A-Za-z_]|[A-Za-z]-|[#§^/])$")
-_CURRENCY = re.compile(r"(?:[$€£¥₹]|\b(?:usd|eur|gbp|rs|rmb|chf)) ?$")
-_UNIT = re.compile(r"[ -]?(°? ?[a-z]+|[€$£])")
+_MEASURE = re.compile(r"[ -]?(?:degrees (?=[cf]))?(°? ?[a-z]+)")
 
 
 class _Figure(NamedTuple):
@@ -63,6 +62,13 @@ def _whereabouts(is_in: Callable[[Numbers], bool], pages: list[Source], record: 
 
 def _figures(statement: str, wording: Wording) -> Iterator[_Figure]:
     text = fold_in_place(statement)
+    if wording.says("spelled", text):
+        starts = {start for start, _ in wording.find("spelled", text)}
+        for number in numbers.spelled_numbers_in(text):
+            if number.start in starts:
+                whole = number._replace(readings=number.readings[:1])
+                before = text[max(0, number.start - 30) : number.start]
+                yield _Figure(number.start, number.end, _test_for(whole, before, text, wording))
     if _DIGIT.search(text):
         dates = [_Figure(a, b, partial(_has_date, dates)) for a, b, dates in numbers.dates_in(text)]
         text = masked(text, ((start, end, "") for start, end, _ in dates))
@@ -71,41 +77,51 @@ def _figures(statement: str, wording: Wording) -> Iterator[_Figure]:
         yield from dates + times
         for number in numbers.numbers_in(text):
             before = text[max(0, number.start - 30) : number.start]
-            unit = _UNIT.match(text, number.end)
-            if _is_a_figure(number, before, unit[1] if unit else "", wording):
-                is_rough = wording.says("roughly", before)
-                test = partial(_has_number, number, is_rough, unit[1] if unit else "")
-                yield _Figure(number.start, number.end, test)
+            if _is_a_figure(number, before, text[number.end : number.end + 2], wording):
+                yield _Figure(number.start, number.end, _test_for(number, before, text, wording))
 
 
-def _is_a_figure(number: Number, before: str, unit: str, wording: Wording) -> bool:
-    if number.is_percent or _CURRENCY.search(before):
+def _is_a_figure(number: Number, before: str, after: str, wording: Wording) -> bool:
+    if number.unit in ("percent", "money"):
         return True
-    if _IN_A_NAME.search(before) or wording.says("numbering", before):
-        return False
-    is_count = number.digits.isdigit() and number.readings[0].value <= _LARGEST_COUNT
-    return not is_count or unit in load("numbers")["measures"].split(", ")
+    is_item = len(number.digits) < 3 and after[:1] in ".)" and before.strip()[-1:] in ("", "(", ":")
+    return not (is_item or _IN_A_NAME.search(before) or wording.says("numbering", before))
 
 
-def _has_number(number: Number, is_rough: bool, unit: str, shown: Numbers) -> bool:
+def _test_for(
+    number: Number, before: str, text: str, wording: Wording
+) -> Callable[[Numbers], bool]:
     if not number.readings:
-        return re.search(rf"(?<![\d.]){re.escape(number.digits)}(?!\d)", shown.text) is not None
-    is_year = number.digits.isdigit() and 1500 <= number.readings[0].value <= 2100 and not is_rough
-    for reading in number.readings:
-        slack = 0 if is_year else _slack(reading, is_rough)
-        low, high = (reading.value - slack) * (1 - _EXACT), (reading.value + slack) * (1 + _EXACT)
-        for found, is_percent in shown.between(low, high):
-            is_exact = abs(found.value - reading.value) <= reading.value * _EXACT
-            is_alike = is_percent == number.is_percent and not _is_year(found)
-            if is_exact or (is_alike and found.step < reading.step):
+        version = re.compile(rf"(?<![\d.]){re.escape(number.digits)}(?!\d)")
+        return lambda shown: version.search(shown.text) is not None
+    is_rough = wording.says("roughly", before)
+    measure = written[1].replace(" ", "") if (written := _MEASURE.match(text, number.end)) else ""
+    return lambda shown: any(
+        _has_reading(reading, number.unit, is_rough, shown)
+        or _is_in_a_scaled_table(reading, shown)
+        or _is_converted(reading, measure, shown)
+        for reading in number.readings
+    )
+
+
+def _has_reading(reading: Reading, unit: str, is_rough: bool, shown: Numbers) -> bool:
+    slack = 0 if _is_year(reading) and not (is_rough or unit) else _slack(reading, is_rough)
+    low, high = (reading.value - slack) * (1 - _EXACT), (reading.value + slack) * (1 + _EXACT)
+    # Small numbers are everywhere, so a bare one is no match where the page does use the unit.
+    may_be_bare = reading.value > _SMALL or unit not in shown.units
+    for found, its_unit in shown.between(low, high):
+        if abs(found.value - reading.value) <= reading.value * _EXACT:
+            if its_unit == unit or (may_be_bare if not its_unit else not unit):
                 return True
-        if _is_in_a_scaled_table(reading, shown) or _is_converted(reading, unit, shown):
-            return True
+        elif found.step < reading.step and not _is_year(found):
+            is_share = "percent" in (unit, its_unit)
+            if its_unit == unit or not (is_share or (unit and its_unit)):
+                return True
     return False
 
 
 def _is_year(reading: Reading) -> bool:
-    return 1900 <= reading.value <= 2100 and reading.value.is_integer()
+    return 1500 <= reading.value <= 2100 and reading.value.is_integer() and reading.step < 100
 
 
 def _slack(reading: Reading, is_rough: bool) -> float:
@@ -126,7 +142,7 @@ def _is_in_a_scaled_table(reading: Reading, shown: Numbers) -> bool:
 
 
 def _is_converted(reading: Reading, unit: str, shown: Numbers) -> bool:
-    for theirs, factor, offset in _conversions(unit.replace(" ", "")):
+    for theirs, factor, offset in _conversions(unit):
         value, slack = reading.value * factor + offset, _slack(reading, True) * factor
         for match in re.finditer(rf"(\d[\d,]{{0,12}}(?:\.\d+)?)[ -]?(?:{theirs})\b", shown.text):
             if abs(float(match[1].replace(",", "")) - value) <= slack:

@@ -72,7 +72,7 @@ _FILE_ENDING = re.compile(r"js|ts|py|md|rb|go|cs|db|gz")
 _TITLE = re.compile(r"""\s+(?:"[^"]*"|'[^']*')$""")
 _ESCAPE = re.compile(r"\\([^\w\s]|_)")
 _ENTITY = re.compile(r"&(?:amp|#\d+|#x[\da-fA-F]+);")
-_RUNS_ON = re.compile(rf"(?<=[A-Za-z\d/])[{words.CJK}]|['’]s$|[,.;:](?=[^\W\d])|–|--")
+_RUNS_ON = re.compile(rf"(?<=[A-Za-z\d/])[{words.CJK}]|[ぁ-ん的中上]|['’]s$|[,.;:](?=[^\W\d])|–|--")
 _LINE_BREAKS = {"li": "\n- ", "blockquote": "\n>", "tr": "\n|", "td": "|", "th": "|"}
 _BLOCK_ELEMENT = re.compile(r"p|br|div|ul|ol|li|tr|table|blockquote|h\d")
 

@@ -27,7 +27,7 @@ _AUTHOR_AND_YEAR = re.compile(
 )
 _ENTRY_AUTHOR = re.compile(r"\W*([A-Z][^\W\d]+)\b.{0,200}?\b((?:19|20)\d\d)\b")
 _IDENTIFIER = re.compile(rf"(?:[A-Za-z_][\w.]*|{CODE}\0*)$", re.ASCII)
-_ENDS_A_CLAUSE = re.compile(rf"[ \0]*(?:$|[\n.,;:!?|)\[\\。，；{LINK}])")
+_ENDS_A_CLAUSE = re.compile(rf"(?:\\?\[\w{{1,9}}\\?\]){{0,30}}[ \0]*(?:$|[\n.,;:!?|)。，；{LINK}])")
 
 
 @dataclass
@@ -122,7 +122,7 @@ class _Listing:
         if match["name"] and not match["name"].startswith("^"):
             return not before and after[1:].lstrip().startswith(LINK)
         if not before.strip(f" *_{BLANK}"):
-            return bool(after.strip(f" .{BLANK}")) and after.lstrip()[0] not in "[【"
+            return bool(after.strip(f" .{BLANK}")) and not re.match(r"[\[【]\d{1,3}[\]】]", after)
         follows_colon = before.rstrip(" *_").endswith((":", "：")) and len(before) < 40
         has_address = LINK in after.partition("[")[0]
         starts_with_address = after.lstrip(" :").startswith(LINK) and before[-1] in " ("

@@ -22,7 +22,7 @@ class Number(NamedTuple):
     end: int
     digits: str
     readings: tuple[Reading, ...]  # "1,450" has two
-    is_percent: bool
+    unit: str  # its name in the table of units; empty if it has none of those
 
 
 class Date(NamedTuple):
@@ -50,7 +50,8 @@ def _table(name: str) -> dict[str, float]:
 
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.' ’])\d{3}(?:\1\d{3})*|(,)\d\d(?:,\d\d)*,\d{3})")
-_PERCENT = r" ?(?:%|per ?cent|pct\b|prozent|pour ?cent|por ciento|パーセント)"
+_CURRENCY = re.compile(r"(?:[$€£¥₹]|\b(?:usd|eur|gbp|rs|rmb|chf)) ?$")
+_ITEM_NUMBER = re.compile(r"^\W{0,4}\d\d?[.)] |\[\d{1,3}\]", re.MULTILINE)
 _RANGE = re.compile(r" ?(?:[-–—~〜至到]|to|and|or|bis|und|a|et|y) ?[$€£¥]?")
 _CLOCK = re.compile(
     r"(?<![\d.,:])([0-2]?\d)(?:(?:[:.]([0-5]\d))? ?(?:([ap])\.?m\b|uhr\b)|[:h]([0-5]\d)(?!\d)"
@@ -62,21 +63,36 @@ _CLOCK = re.compile(
 def _number_pattern() -> re.Pattern[str]:
     return re.compile(
         r"(\d{1,3}(?: \d{3})+(?!\d)(?:[.,]\d+)?|\d{1,30}+(?:[.,'’]\d{1,30}+){0,8})"
-        rf"(?:[ -]?({_any_of(_table('scales'))})(?![a-z]))?({_PERCENT})?"
+        rf"(?:[ -]?({_any_of(_table('scales'))})(?![a-z]))?"
     )
+
+
+@cache
+def _units() -> tuple[re.Pattern[str], dict[str, str]]:
+    names = {
+        word: unit for unit, row in load("numbers")["units"].items() for word in row.split(", ")
+    }
+    return re.compile(rf"\+?[ -]?({_any_of(names)})(?:(?![a-z])|(?<![a-z]))"), names
+
+
+def _unit(text: str, start: int, end: int) -> str:
+    pattern, names = _units()
+    if _CURRENCY.search(text, max(0, start - 4), start):
+        return "money"
+    return names[unit[1]] if (unit := pattern.match(text, end)) else ""
 
 
 def numbers_in(text: str) -> list[Number]:
     found: list[Number] = []
     scales = _table("scales")
     for match in _number_pattern().finditer(text):
-        digits, word, percent = match.groups()
+        digits, word = match.groups()
         readings = plain = _readings(digits)
         if word:
             readings = _scaled(plain, scales[word])
             if word.isascii() and len(word) == 1:  # 5m may be metres
                 readings += plain
-        number = Number(*match.span(), digits, readings, bool(percent))
+        number = Number(*match.span(), digits, readings, _unit(text, *match.span()))
         if found and number.start - found[-1].end < 7:
             found[-1:] = _joined(found[-1], number, text[found[-1].end : number.start])
         else:
@@ -89,16 +105,16 @@ def _scaled(readings: tuple[Reading, ...], scale: float) -> tuple[Reading, ...]:
 
 
 def _joined(first: Number, second: Number, between: str) -> list[Number]:
-    """3億5000万 is one number, and in "3 to 5 million" the scale belongs to both."""
+    """3億5000万 is one number, and in "3 to 5 million" the scale and unit belong to both."""
     if first.readings and second.readings:
         large, small = first.readings[0], second.readings[0]
         if not between and large.scale > small.value:
             total = Reading(large.value + small.value, small.step)
-            return [first._replace(end=second.end, readings=(total,))]
+            return [first._replace(end=second.end, readings=(total,), unit=second.unit)]
         if large.scale == 1 and _RANGE.fullmatch(between):
             readings = first.readings + _scaled(first.readings, small.scale)
-            is_percent = first.is_percent or second.is_percent
-            return [first._replace(readings=readings, is_percent=is_percent), second]
+            first = first._replace(readings=readings, unit=first.unit or second.unit)
+            return [first, second._replace(unit=second.unit or first.unit)]
     return [first, second]
 
 
@@ -126,16 +142,17 @@ def _whole(digits: str) -> Reading:
 def _spelled_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     part = _any_of(_table("words"))
     run = rf"(?<![a-z])(?:(?:{part})(?: and | et | y |und|[ -])?){{0,12}}(?:{part})(?![a-z])"
-    return re.compile(f"({run})({_PERCENT})?"), re.compile(part)
+    return re.compile(run), re.compile(part)
 
 
 def spelled_numbers_in(text: str) -> Iterator[Number]:
     runs, parts = _spelled_patterns()
     for run in runs.finditer(text):
-        values = [_table("words")[part] for part in parts.findall(run[1])]
+        values = [_table("words")[part] for part in parts.findall(run[0])]
         # "two three-bed flats" is not five, so each part stands too.
         readings = (_whole(str(int(_added_up(values)))), *(Reading(v, 1) for v in values[:-1]))
-        yield Number(*run.span(), run[1], (*readings, Reading(values[-1], 1)), bool(run[2]))
+        unit = _unit(text, *run.span())
+        yield Number(*run.span(), run[0], (*readings, Reading(values[-1], 1)), unit)
 
 
 def _added_up(values: list[float]) -> float:
@@ -187,8 +204,8 @@ class Numbers:
     def __init__(self, folded: str) -> None:
         self.text = folded
 
-    def between(self, low: float, high: float) -> Iterator[tuple[Reading, bool]]:
-        """The readings in a range, each with whether it is a percentage; digits come first."""
+    def between(self, low: float, high: float) -> Iterator[tuple[Reading, str]]:
+        """The readings in a range, each with its unit; digits come first."""
         for index in ("_in_digits", "_in_words"):
             values = getattr(self, index)
             for at in range(bisect_left(values, ((low,),)), len(values)):
@@ -197,22 +214,28 @@ class Numbers:
                 yield values[at]
 
     @cached_property
-    def _in_digits(self) -> list[tuple[Reading, bool]]:
-        values: set[tuple[Reading, bool]] = set()
-        for number in numbers_in(self.text):
-            values.update((reading, number.is_percent) for reading in number.readings)
+    def _in_digits(self) -> list[tuple[Reading, str]]:
+        values: set[tuple[Reading, str]] = set()
+        for number in numbers_in(_ITEM_NUMBER.sub(" ", self.text)):
+            values.update((reading, number.unit) for reading in number.readings)
             if not number.readings or " " in number.digits:  # a list or a table's row, perhaps
                 parts = re.findall(r"\d+(?:\.\d+)?", number.digits)
-                values.update((_readings(part)[0], number.is_percent) for part in parts)
+                values.update((_readings(part)[0], number.unit) for part in parts)
         for first, last in re.findall(r"\b((?:19|20)\d\d)[-–/](\d\d)\b", self.text):
-            values.add((_whole(first[:2] + last), False))
+            values.add((_whole(first[:2] + last), ""))
         return sorted(values)
 
     @cached_property
-    def _in_words(self) -> list[tuple[Reading, bool]]:
-        values = {(r, n.is_percent) for n in spelled_numbers_in(self.text) for r in n.readings}
+    def _in_words(self) -> list[tuple[Reading, str]]:
+        values = {(r, n.unit) for n in spelled_numbers_in(self.text) for r in n.readings}
         shares = _table("shares").items()
-        return sorted(values | {(Reading(v, 1), True) for word, v in shares if word in self.text})
+        return sorted(
+            values | {(Reading(v, 1), "percent") for word, v in shares if word in self.text}
+        )
+
+    @cached_property
+    def units(self) -> set[str]:
+        return {unit for _, unit in self._in_digits}
 
     @cached_property
     def dates(self) -> set[Date]:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from didread.checking.verdict import Verdict
+from didread.checking.revisions import kept_claims
+from didread.checking.verdict import Verdict, some
 
 DEFAULT_ROUNDS = 2
 
@@ -35,8 +36,27 @@ class Review:
         return f"{self.answer}\n\n{notice.strip()}"
 
 
-def review(answer: str, verdict: Verdict, rounds: int, max_rounds: int = DEFAULT_ROUNDS) -> Review:
-    """One step of the loop, for a framework or a host that runs the loop itself."""
+def review(
+    answer: str,
+    verdict: Verdict,
+    rounds: int,
+    max_rounds: int = DEFAULT_ROUNDS,
+    *,
+    previous: Review | None = None,
+) -> Review:
+    """One step of the loop, for a framework or a host that runs the loop itself.
+
+    Given the `previous` step, a claim that lost only its link keeps the error that it had.
+    """
+    if previous and (
+        kept := tuple(kept_claims(previous.answer, previous.verdict, answer, verdict))
+    ):
+        unread = some([finding.subject for finding in kept])
+        verdict = replace(
+            verdict,
+            findings=kept + verdict.findings,
+            disclosure=f"{verdict.disclosure} Relied on but not read: {unread}.".strip(),
+        )
     return Review(answer, verdict, rounds, send_back=not verdict.ok and rounds < max_rounds)
 
 
@@ -51,5 +71,6 @@ async def repair(
     outcome = review(answer, await check(answer), 0, max_rounds)
     while outcome.send_back:
         answer = await revise(outcome.message)
-        outcome = review(answer, await check(answer), outcome.rounds + 1, max_rounds)
+        verdict = await check(answer)
+        outcome = review(answer, verdict, outcome.rounds + 1, max_rounds, previous=outcome)
     return outcome
