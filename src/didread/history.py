@@ -58,7 +58,10 @@ class History:
     def task(self, name: str, tenant: str = "") -> StoredTask:
         def load(tx: Transaction) -> StoredTask:
             if not (task := tasks.find(tx, tasks.task_id(tenant, name))):
-                raise UsageError(f"There is no task named {name!r}: `didread log` lists them.")
+                raise UsageError(
+                    f"There is no task named {name!r}: `didread log` lists them,"
+                    " and one that has a tenant needs --tenant."
+                )
             return StoredTask(
                 task.prompt,
                 task.budget,

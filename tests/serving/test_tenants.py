@@ -20,7 +20,7 @@ def load(tmp_path):
 
 def test_the_file_and_the_environment_add_up(load, monkeypatch):
     monkeypatch.setenv("DIDREAD_TOKENS", f"a:{NEW}, b:{OTHER}\n")
-    text = f'[a]\r\ntoken = "{OLD}"\r\nmax_usd_per_day = 0.10\r\nrequests_per_minute = 5\r\n'
+    text = f'[a]\r\ntoken = "{OLD}"\r\nmax_usd_per_day = 0.10\r\nrequests_per_minute = "5"\r\n'
     tenants = load(text, "utf-8-sig")
     a = Tenant("a", Budget(usd="0.10"), 5)
     assert [tenants.bearing(f"Bearer {token}") for token in (OLD, NEW)] == [a, a]
@@ -36,7 +36,7 @@ def test_the_file_and_the_environment_add_up(load, monkeypatch):
         ('[a]\ntoken = "a-secret"', "16 or more"),
         ("[a]\nrequests_per_minute = 5", "needs a token"),
         (f'[a]\ntoken = "{OLD}"\nmax_usd = 1', "max_usd_per_day"),
-        (f'[a]\ntoken = "{OLD}"\nmax_calls_per_day = -1', "cap"),
+        (f'[a]\ntoken = "{OLD}"\nmax_calls_per_day = -1', "max_calls_per_day"),
         (f'[a]\ntoken = "{OLD}"\nrequests_per_minute = 0', "requests_per_minute"),
         (f'[a]\ntoken = "{OLD}"\n[b]\ntoken = ["{NEW}", "{OLD}"]', "share a token"),
     ],

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from didread.budget import Budget
+from didread.budget import Budget, dollars
 from didread.errors import UsageError
 from didread.files import read_text
 
@@ -84,7 +84,7 @@ def _from_environment() -> list[tuple[str, str]]:
     pairs = [
         p.partition(":") for p in os.environ.get("DIDREAD_TOKENS", "").replace(",", " ").split()
     ]
-    # A pair that is back to front would put its token in the messages that name a tenant.
+    # Checked here: in a pair that is back to front, later messages would name the token.
     if not all(_NAME.fullmatch(name) and _TOKEN.fullmatch(token) for name, _, token in pairs):
         raise UsageError(
             "DIDREAD_TOKENS must be NAME:TOKEN pairs with commas between them,"
@@ -106,10 +106,19 @@ def _tenant(name: str, table: Mapping[str, Any], usual_usd: Decimal) -> Tenant:
     tokens = _tokens_in(table)
     if not (tokens and all(isinstance(t, str) and _TOKEN.fullmatch(t) for t in tokens)):
         raise UsageError(f"The tenant {name} needs a token of 16 or more letters and digits.")
-    calls, rate = table.get("max_calls_per_day"), table.get("requests_per_minute", USUAL_RATE)
-    if type(rate) is not int or rate < 1:
-        raise UsageError(f"The tenant {name}'s requests_per_minute must be a whole number above 0.")
+
+    def whole(key: str, least: int) -> int | None:
+        if key not in table:
+            return None
+        if not (re.fullmatch(r"[0-9]{1,12}", text := str(table[key])) and int(text) >= least):
+            raise UsageError(f"The tenant {name}'s {key} must be a whole number, {least} or more.")
+        return int(text)
+
     try:
-        return Tenant(name, Budget(calls=calls, usd=table.get("max_usd_per_day", usual_usd)), rate)
-    except UsageError as error:
-        raise UsageError(f"The tenant {name} has a cap that cannot be used. {error}") from None
+        usd = dollars(table.get("max_usd_per_day", usual_usd))
+    except UsageError:
+        raise UsageError(
+            f"The tenant {name}'s max_usd_per_day must be an amount of dollars."
+        ) from None
+    caps = Budget(calls=whole("max_calls_per_day", 0), usd=usd)
+    return Tenant(name, caps, whole("requests_per_minute", 1) or USUAL_RATE)
