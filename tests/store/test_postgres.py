@@ -9,6 +9,7 @@ import pytest
 
 from didread import Budget, DidreadError
 from didread.errors import StoreError
+from didread.history import open_history
 from didread.store import accounts
 from didread.testing import fixed
 from didread.testing.pages import SHORT
@@ -27,6 +28,17 @@ def held_page():
         await x.send(SHORT)
 
     return handler, arrived, release
+
+
+async def test_a_task_with_no_name_lives_there_too(open_web, serve):
+    site = await serve({"*": fixed(SHORT)})
+    tasks = [open_web().task() for _ in range(2)]
+    for task in tasks:
+        await task.read(f"{site.origin}/a")
+    assert [(task.name, len(task.ledger)) for task in tasks] == [(None, 1)] * 2
+    with open_history() as history:
+        whole, *_ = history.summary()
+    assert (whole.attempts, whole.calls, len(site.page_requests)) == (2, 1, 1)
 
 
 async def test_while_it_is_down_nothing_is_fetched_or_shown(postgres, web, serve, caplog):
@@ -95,7 +107,8 @@ async def test_a_frozen_server_fails_calls_and_holds_no_thread(postgres, open_we
 async def test_a_frozen_replica_loses_its_locks(postgres):
     from didread.store.postgres import PostgresDatabase
 
-    frozen, other = PostgresDatabase(postgres.url, 1), PostgresDatabase(postgres.url)
+    frozen, other = PostgresDatabase(postgres.url, 2), PostgresDatabase(postgres.url)
+    await other.run(accounts.spent, "account")
     locked, thawed = threading.Event(), threading.Event()
 
     def lock(tx):
@@ -108,7 +121,7 @@ async def test_a_frozen_replica_loses_its_locks(postgres):
         thawed.wait(30)
 
     stuck = asyncio.create_task(frozen.run(freeze))
-    await asyncio.to_thread(locked.wait, 30)
+    assert await asyncio.to_thread(locked.wait, 30)
     await other.run(lock)
     thawed.set()
     with pytest.raises(StoreError):

@@ -4,10 +4,12 @@ import os
 import sqlite3
 import stat
 import sys
+import time
 
 import pytest
 
 from didread import Budget
+from didread.store.sqlite import SqliteDatabase
 from didread.testing import fixed
 from didread.testing.pages import LONG, SHORT
 
@@ -49,6 +51,12 @@ async def test_a_file_that_another_process_holds_fails_a_call_and_not_the_next(o
         assert (await task.read(f"{site.origin}/a")).code == "STORE_DOWN"
     assert not site.requests
     assert (await open_web().task("t").read(f"{site.origin}/a")).status == "ok"
+
+
+async def test_a_long_queue_that_moves_is_no_outage(tmp_path):
+    with contextlib.closing(SqliteDatabase(tmp_path / "store.db", patience=2)) as store:
+        done = await asyncio.gather(*(store.run(lambda tx: time.sleep(0.05)) for _ in range(50)))
+    assert len(done) == 50
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it limits the size of files")

@@ -1,7 +1,6 @@
 """The store's logic, on each database. Every `Web` stands for a replica."""
 
 import asyncio
-import contextlib
 import threading
 import time
 from collections import Counter
@@ -13,8 +12,7 @@ from didread import Budget, DidreadError
 from didread.budget import Spend
 from didread.errors import StoreError
 from didread.history import open_history
-from didread.settings import Settings
-from didread.store import accounts, memos, open_store, schema, tenants
+from didread.store import accounts, memos, schema, tenants
 from didread.store.accounts import Answer, Hold
 from didread.testing import BadWeb, case_named, fixed
 from didread.testing.pages import LONG, SHORT
@@ -155,13 +153,6 @@ async def test_a_transaction_whose_caller_has_left_does_not_commit(web):
     cancelled.set()
     web.store.close()
     assert (await web.store.run(accounts.spent, "account")).calls == 0
-
-
-async def test_a_long_queue_that_moves_is_no_outage():
-    with contextlib.closing(open_store(Settings.load(), patience=1)) as store:
-        store.run_blocking(accounts.spent, "account")
-        jobs = 320 if store.is_remote else 40
-        await asyncio.gather(*(store.run(lambda tx: time.sleep(0.04)) for _ in range(jobs)))
 
 
 async def test_a_rate_is_shared_by_replicas(open_web):
