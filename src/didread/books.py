@@ -16,7 +16,7 @@ from didread.content.views import Span, View
 from didread.deadline import Deadline
 from didread.ledger import Entry, Grade, Ledger
 from didread.results import Page
-from didread.store import Database, Transaction, accounts, attempts, entries, tasks
+from didread.store import Database, Transaction, accounts, attempts, entries, tasks, turns
 from didread.store.accounts import Answer, Hold
 from didread.store.attempts import Attempt
 from didread.store.database import T
@@ -93,9 +93,7 @@ class Books:
             if self.id in payers:
                 self.task = tasks.use(tx, self.task)
             caps = {payer: shared.get(payer, self.task.budget) for payer in payers}
-            answer = accounts.reserve(
-                tx, {p: c for p, c in caps.items() if hold.is_limited_by(c)}, hold
-            )
+            answer = accounts.reserve(tx, caps, hold)
             if answer is Answer.GRANTED:
                 self._holding.add(hold.id)  # before the commit, whose answer may be lost
             return answer
@@ -183,6 +181,26 @@ class Books:
         except NoRoom:
             self._unlogged += unlogged
             raise
+
+    async def begin_turn(self, prompt: str) -> None:
+        def work(tx: Transaction) -> TaskRecord:
+            turns.mark(tx, self.id, at_once=True)
+            task = tasks.find(tx, self.id) or self.task
+            told = replace(task, prompt=f"{task.prompt}\n\n{prompt}".strip())
+            return tasks.join(tx, told, _NO_CAPS)
+
+        await self.open()
+        self._adopt(await self.database.run(work))
+
+    async def end_turn(self) -> None:
+        await self.database.run(turns.mark, self.id, at_once=False)
+
+    def ledger_by_turn(self, tx: Transaction) -> tuple[Ledger, int | None]:
+        """The ledger, and the current turn's number in it if there were earlier turns."""
+        ledger = self.ledger(tx)
+        if not (earlier := turns.earlier_entries(tx, self.id, len(ledger))):
+            return ledger, None
+        return Ledger(replace(e, turn=1 if n < earlier else 2) for n, e in enumerate(ledger)), 2
 
     def spent(self, tx: Transaction) -> Spend:
         return replace(accounts.spent(tx, self.id), seconds=time.time() - self.task.created)

@@ -67,7 +67,8 @@ def _spent_and_held(tx: Transaction, account: str) -> tuple[Spend, Spend]:
 
 
 def reserve(tx: Transaction, caps: Mapping[str, Budget], hold: Hold) -> Answer:
-    """Hold room in all of these accounts, or in none."""
+    """Hold room in all of these accounts, or in none. One that it cannot exhaust needs none."""
+    caps = {account: budget for account, budget in caps.items() if hold.is_limited_by(budget)}
     answer = Answer.GRANTED
     for account, budget in caps.items():
         tx.lock(account)

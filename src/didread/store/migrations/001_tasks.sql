@@ -59,6 +59,13 @@ CREATE TABLE entries (
 );
 CREATE INDEX entries_by_task ON entries (task, number);
 
+-- How many entries a task had when its turn began, and when it last gave an answer.
+CREATE TABLE turns (
+    task TEXT PRIMARY KEY,
+    began BIGINT NOT NULL,
+    answered BIGINT NOT NULL
+);
+
 CREATE TABLE attempts (
     number {serial},
     task TEXT NOT NULL,

@@ -1,0 +1,25 @@
+"""Where in a task's ledger the current turn of its conversation begins."""
+
+from __future__ import annotations
+
+from didread.store.database import Transaction
+
+
+def earlier_entries(tx: Transaction, task: str, total: int) -> int:
+    """How many of the ledger's `total` entries are from before the current turn."""
+    rows = tx.execute("SELECT began, answered FROM turns WHERE task = ?", task)
+    began, answered = rows[0] if rows else (0, 0)
+    return int(answered if total > answered else began)
+
+
+def mark(tx: Transaction, task: str, *, at_once: bool) -> None:
+    """Begin a new turn: at once, or with the next entry, so that an answer can be checked again."""
+    tx.lock(task)
+    [(total,)] = tx.execute("SELECT COUNT(*) FROM entries WHERE task = ?", task)
+    tx.execute(
+        "INSERT INTO turns VALUES (?, ?, ?)"
+        " ON CONFLICT (task) DO UPDATE SET began = excluded.began, answered = excluded.answered",
+        task,
+        total if at_once else earlier_entries(tx, task, total),
+        total,
+    )
