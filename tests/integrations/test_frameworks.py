@@ -210,7 +210,9 @@ async def test_code_that_does_not_await_uses_a_blocking_web(framework, bluff_the
     assert (run.verdict.ok, run.outcome.rounds, run.spent.calls) == (True, 1, 1)
 
 
-def test_blocking_calls_on_a_plain_web_name_the_remedy(web):
+def test_the_wrong_kind_of_web_is_refused_with_the_remedy(web):
+    with BlockingWeb() as blocking, pytest.raises(UsageError, match="from a Web"):
+        claude_agent_sdk.equip(Run(blocking))
     with pytest.raises(UsageError, match="BlockingWeb"):
         langchain_agent(Script("Hi.")).invoke({"messages": "Hi."}, langchain.config(Run(web)))
 

@@ -24,6 +24,8 @@ _UNRECORDED_TOOLS = ("WebFetch", "WebSearch")  # what they show would be missing
 def equip(run: Run, options: ClaudeAgentOptions | None = None) -> ClaudeAgentOptions:
     """A copy of the options, with our web tools in place of the host's, and the check on stop."""
     options = options or ClaudeAgentOptions()
+    if run.blocking:
+        raise UsageError("The SDK calls tools on its own loop: make the Run from a Web.")
     if not isinstance(options.mcp_servers, dict):
         raise UsageError("mcp_servers must be a dict, so that the web tools can be added to it.")
 
@@ -32,13 +34,13 @@ def equip(run: Run, options: ClaudeAgentOptions | None = None) -> ClaudeAgentOpt
 
     # Our own server, since the SDK's helper refuses a number in a string before we can see it.
     server = build_server(run.web, task_for, check=False)
+    in_process = McpSdkServerConfig(type="sdk", name=_SERVER, instance=server)
     hooks = dict(options.hooks or {})
     for event, hook in _hooks(run).items():
         hooks[event] = [*hooks.get(event, []), HookMatcher(hooks=[hook])]
     return replace(
         options,
-        mcp_servers=options.mcp_servers
-        | {_SERVER: McpSdkServerConfig(type="sdk", name=_SERVER, instance=server)},
+        mcp_servers=options.mcp_servers | {_SERVER: in_process},
         allowed_tools=[*options.allowed_tools, *(f"mcp__{_SERVER}__{t.name}" for t in WEB_TOOLS)],
         disallowed_tools=[*options.disallowed_tools, *_UNRECORDED_TOOLS],
         hooks=hooks,
@@ -58,9 +60,9 @@ def _hooks(run: Run) -> dict[HookEvent, HookCallback]:
         outcome = await run.review(answer, turns.get(event["session_id"]))
         if outcome.send_back:
             return {"decision": "block", "reason": outcome.message}
+        if outcome.passed:
+            return {}
         # A hook cannot change the answer, so the disclosure goes to the user beside it.
-        return (
-            {} if outcome.passed else {"systemMessage": outcome.text.removeprefix(answer).strip()}
-        )
+        return {"systemMessage": outcome.text.removeprefix(answer).strip()}
 
     return {"UserPromptSubmit": on_prompt, "Stop": on_stop}

@@ -35,7 +35,7 @@ class Run:
         require_citations: bool = True,
         strict: bool = False,
     ) -> None:
-        self._blocking = web if isinstance(web, BlockingWeb) else None
+        self.blocking = web if isinstance(web, BlockingWeb) else None
         self.web = web.web if isinstance(web, BlockingWeb) else web
         self.task = self.web.task(name, budget=budget)
         self._max_rounds = max_rounds
@@ -100,13 +100,13 @@ class Run:
 
     def wait_for(self, call: Coroutine[Any, Any, T]) -> T:
         """Finish a call from code that does not await."""
-        if not self._blocking:
+        if not self.blocking:
             call.close()
             raise UsageError("Code that does not await needs a Run made from a BlockingWeb.")
-        return self._blocking.wait_for(call)
+        return self.blocking.wait_for(call)
 
     async def _on_the_webs_loop(self, call: Coroutine[Any, Any, T]) -> T:
-        return await (asyncio.wrap_future(self._blocking.submit(call)) if self._blocking else call)
+        return await (asyncio.wrap_future(self.blocking.submit(call)) if self.blocking else call)
 
 
 def _fields(answer: object) -> Iterator[str]:
