@@ -25,7 +25,7 @@ from didread.integrations import (
 from didread.testing import fixed
 from didread.testing.pages import FACT, SHORT
 from examples.langgraph_graph import build_graph
-from tests.integrations.scripted import BLUFF, Script, read
+from tests.integrations.scripted import BLUFF, INVENTED, Script, read
 
 QUESTION = "When was the harbour light first lit?"
 OWN = "You are a historian."
@@ -129,6 +129,13 @@ async def test_a_stubborn_model_ends_after_two_rounds_with_the_disclosure(drive,
     assert f"{site.origin}/gone" in run.verdict.disclosure
     assert text.count(run.verdict.disclosure) == 1
     assert text == run.text
+
+
+async def test_deleting_the_link_and_keeping_the_claim_is_no_repair(drive, web):
+    claim = "The harbour board built the light from granite in 1066"
+    run = Run(web)
+    await drive(run, Script(f"{claim} ({INVENTED}).", f"{claim}."), QUESTION)
+    assert (run.verdict.ok, run.outcome.rounds) == (False, 2)
 
 
 async def test_the_budget_stops_it(drive, web, site):

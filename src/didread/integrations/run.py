@@ -64,8 +64,9 @@ class Run:
             raise UsageError("Agent runs that overlap cannot share a Run: make one for each.")
         text = answer if isinstance(answer, str) else "\n\n".join(_fields(answer))
         verdict = await self._on_the_webs_loop(self.task.check(text, **self._rules))
-        rounds = self._latest.rounds + 1 if self._latest and self._latest.send_back else 0
-        self._latest = review(text, verdict, rounds, self._max_rounds)
+        previous = self._latest if self._latest and self._latest.send_back else None
+        rounds = previous.rounds + 1 if previous else 0
+        self._latest = review(text, verdict, rounds, self._max_rounds, previous=previous)
         return self._latest
 
     @property
