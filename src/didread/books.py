@@ -16,7 +16,16 @@ from didread.content.views import Span, View
 from didread.deadline import Deadline
 from didread.ledger import Entry, Grade, Ledger
 from didread.results import Page
-from didread.store import Database, Transaction, accounts, attempts, entries, tasks, turns
+from didread.store import (
+    Database,
+    MemoryDatabase,
+    Transaction,
+    accounts,
+    attempts,
+    entries,
+    tasks,
+    turns,
+)
 from didread.store.accounts import Answer, Hold
 from didread.store.attempts import Attempt
 from didread.store.database import T
@@ -36,17 +45,17 @@ class NoRoom(Exception):
 class Books:
     def __init__(
         self,
-        database: Database,
+        store: Database,
         wanted: TaskRecord,
         *,
+        is_named: bool,
         defaults: Budget,
-        lasting: Database | None,
         shared_caps: Sequence[tuple[str, Budget]],
-        store: Database,
     ) -> None:
-        """`lasting` is the store for a named task. `shared_caps` are per UTC day, in `store`."""
-        self.database = database
-        self.lasting = lasting
+        """A task with no name writes to no local file. `shared_caps` are per UTC day."""
+        self.cache_store = store if is_named or store.is_remote else None
+        self.database = self.cache_store or MemoryDatabase()
+        self.is_named = is_named
         self.task = wanted
         self.id = wanted.id
         self._defaults = defaults
@@ -55,11 +64,6 @@ class Books:
         self._joined = False
         self._holding: set[str] = set()
         self._unlogged: list[Attempt] = []
-
-    @property
-    def cache_store(self) -> Database | None:
-        """Where to share pages and cool-downs. A task with no name writes to no local file."""
-        return self._store if self._store.is_remote else self.lasting
 
     async def open(self) -> None:
         if not self._joined:

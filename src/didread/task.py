@@ -26,7 +26,7 @@ from didread.reading import Reading
 from didread.requested import as_requested, is_known
 from didread.results import Failure, Hits, Page
 from didread.showing import ViewRequest, show
-from didread.store import tasks, waiting_until
+from didread.store import waiting_until
 from didread.store.attempts import Attempt
 from didread.words import one_line, printable
 
@@ -51,7 +51,6 @@ class Task:
         self._reading = reading
         self._chain = chain
         self._cap_was_given = books.task.budget.over(self._settings.budget).usd is not None
-        self._earlier_entries = 0  # how much of the ledger is from before the current turn
 
     async def read(
         self,
@@ -149,11 +148,11 @@ class Task:
 
     async def begin_turn(self, prompt: str) -> None:
         """Add the user's next message. Pages stay read; past failures are no longer held open."""
-        books = self._books
-        await books.open()
-        told = replace(books.task, prompt=f"{books.task.prompt}\n\n{prompt}".strip())
-        books.task = await books.database.run(tasks.join, told, Budget())
-        self._earlier_entries = len(await books.database.run(books.ledger))
+        await self._books.begin_turn(prompt)
+
+    async def end_turn(self) -> None:
+        """Say that an answer was given: the next read or search begins a new turn."""
+        await self._books.end_turn()
 
     async def check(
         self, answer: str, *, require_citations: bool = True, strict: bool = False
@@ -163,11 +162,7 @@ class Task:
 
         with telemetry.observed_check() as report:
             await self._books.open()
-            ledger = await self._books.database.run(self._books.ledger)
-            if earlier := self._earlier_entries:
-                ledger = Ledger(
-                    replace(e, turn=1 if n < earlier else 2) for n, e in enumerate(ledger)
-                )
+            ledger, turn = await self._books.database.run(self._books.ledger_by_turn)
             verdict = await asyncio.to_thread(
                 check,
                 answer,
@@ -175,14 +170,14 @@ class Task:
                 prompt=self.prompt,
                 require_citations=require_citations,
                 strict=strict,
-                turn=2 if earlier else None,
+                turn=turn,
             )
             report(verdict.ok, ((finding.kind, finding.level) for finding in verdict.findings))
         return verdict
 
     @property
     def name(self) -> str | None:
-        return self._books.task.name if self._books.lasting else None
+        return self._books.task.name if self._books.is_named else None
 
     @property
     def prompt(self) -> str:

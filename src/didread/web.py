@@ -20,7 +20,7 @@ from didread.net.sockets import Dialer, system_dialer
 from didread.providers.protocol import Services
 from didread.reading import Reading
 from didread.settings import Settings
-from didread.store import MemoryDatabase, open_store
+from didread.store import open_store
 from didread.store.tasks import TaskRecord
 from didread.task import Task
 from didread.words import one_line
@@ -79,12 +79,11 @@ class Web:
         if tenant_budget:
             shared_caps.append((f"tenant {tenant}", tenant_budget))
         books = Books(
-            self.store if name or self.store.is_remote else MemoryDatabase(),
+            self.store,
             wanted,
+            is_named=name is not None,
             defaults=self.settings.budget.over(CAP_WHEN_PAYING if pays else Budget()),
-            lasting=self.store if name else None,
             shared_caps=shared_caps,
-            store=self.store,
         )
         return Task(books, self._services, self._reading, self._chain)
 

@@ -132,6 +132,22 @@ async def test_an_idle_task_ends_at_the_next_read_and_not_at_a_check(
     assert not await passes(server)
 
 
+async def test_a_turn_that_passed_on_one_replica_is_over_on_all(
+    either_store, start, read, http, site
+):
+    async def hides_a_failure(server, answer):
+        response = await http.post(server, **tool_call("check_answer", {"answer": answer}))
+        return "hidden_failure" in response.text
+
+    site.routes["/gone"] = fixed(b"", 404)
+    one, other = [await start() for _ in range(2)]
+    await read(one, "/gone")
+    assert not await hides_a_failure(one, f"I could not read {site.origin}/gone.")
+    assert await hides_a_failure(other, "It was lit in 1874.")
+    await read(other)
+    assert not await hides_a_failure(one, "It was lit in 1874.")
+
+
 async def test_new_tasks_bring_a_tenant_no_fresh_budget(start, read):
     server = await start(tenants=two_tenants(daily_budget=Budget(calls=2)))
     codes = [code_of(await read(server, f"/{n}", token=A, task=f"t{n}")) for n in range(3)]

@@ -6,7 +6,6 @@ import contextlib
 import time
 from collections.abc import Awaitable, Callable
 from typing import Any
-from weakref import WeakSet
 
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
@@ -75,7 +74,6 @@ def build_server(web: Web, task_for: TaskFor | None = None, *, check: bool = Tru
         tool.name: _declared(tool) for tool in (tools.ALL_TOOLS if check else tools.WEB_TOOLS)
     }
     max_chars = min(web.settings.max_chars, LARGEST_WINDOW)
-    answered: WeakSet[Task] = WeakSet()
 
     async def list_tools(context: Context, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list(offered.values()))
@@ -89,17 +87,14 @@ def build_server(web: Web, task_for: TaskFor | None = None, *, check: bool = Tru
             task = await task_for(context)
         except UsageError as error:  # the host's mistake, which the model cannot put right
             raise MCPError(types.INVALID_PARAMS, str(error)) from None
-        if task in answered and params.name != tools.CHECK.name:
-            # The protocol has no turns. Reading on after an answer that passed is the sign of one.
-            answered.discard(task)
-            with contextlib.suppress(StoreError):  # the call itself will report it
-                await task.begin_turn("")
         progress = context.session.report_progress
         reply = await tools.call(
             task, params.name, params.arguments, max_chars=max_chars, progress=progress
         )
         if reply.verdict and reply.verdict.ok:
-            answered.add(task)
+            # The protocol has no turns. Reading on after an answer that passed is the sign of one.
+            with contextlib.suppress(StoreError):
+                await task.end_turn()
         return _result(reply)
 
     return Server(
