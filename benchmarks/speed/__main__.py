@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 
-from benchmarks.speed import reading, serving, site
+from benchmarks.speed import checking, reading, serving, site
 
 PARTS = {
     part.__name__: part
@@ -16,6 +16,7 @@ PARTS = {
         reading.neighbours,
         reading.views,
         reading.endurance,
+        checking.scaling,
     )
 }
 
