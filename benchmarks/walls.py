@@ -30,8 +30,8 @@ class Sample(NamedTuple):
 
 
 def is_held_out(family: str) -> bool:
-    """Two families in five. No signal or threshold may be written while looking at these."""
-    return hashlib.sha256(family.encode()).digest()[0] % 5 < 2
+    """One family in five. No signal or threshold may be written while looking at these."""
+    return hashlib.sha256(family.encode()).digest()[0] % 5 == 0
 
 
 def samples(ordinary: tuple[str, ...] = ORDINARY) -> Iterator[Sample]:

@@ -12,11 +12,11 @@ from didread.results import Failure
 
 _LONGEST = 4000
 _ERROR_KEYS = {"error", "errors", "errorcode", "errormessage", "errcode", "errmsg", "fault"}
-_STATUS_KEYS = {"status", "statuscode", "code", "httpstatus"}
+_STATUS_KEYS = {"status", "statuscode", "httpstatus"}
 _MESSAGE_KEYS = {"message", "msg", "detail", "details", "reason", "description", "title"}
 _KEYS_OF_ANY_REPLY = {
     *("success", "ok", "type", "path", "url", "instance", "timestamp", "requestid", "traceid"),
-    *("documentationurl", "errordescription", "jsonrpc", "id", "meta", "servedby"),
+    *("documentationurl", "errordescription", "jsonrpc", "id", "meta", "code"),
 }
 _XML_ERROR = re.compile(
     r"(?:<\?[^>]*>\s*)*<(?:Error|ErrorResponse|error|errors)[\s>]"

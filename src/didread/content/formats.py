@@ -92,7 +92,8 @@ def _as_ascii(start: bytes, content_type: str) -> str:
     if start.startswith((b"\xff\xfe", b"\xfe\xff")):
         return start.decode("utf-16", "replace").lower()
     if "utf-16" in content_type:
-        start = start.replace(b"\0", b"")
+        codec = "utf-16-be" if "utf-16be" in content_type else "utf-16-le"
+        return start.decode(codec, "replace").lower()
     return start.removeprefix(b"\xef\xbb\xbf").decode("ascii", "replace").lower()
 
 

@@ -10,7 +10,8 @@ TEXT_BYTES = 32_000_000
 TAGS = 1_000_000
 DOCUMENT_BYTES = 200_000_000
 PDF_PAGES = 5_000
-UNZIPPED_BYTES = 100_000_000  # of an office file's XML; its pictures may take up DOCUMENT_BYTES
+MARKUP_BYTES = 30_000_000  # of the XML in a Word or PowerPoint file, which is held whole
+SHEET_BYTES = 150_000_000  # of the XML in an Excel file, which is read a row at a time
 ZIP_MEMBERS = 20_000
 DOCUMENT_CHARS = 12_000_000  # of text taken from one document; the rest is left, as TOO_LARGE
 

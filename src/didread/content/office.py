@@ -18,6 +18,8 @@ from didread.results import Failure, Page
 from didread.words import one_line
 
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_RUN = re.compile(rb"<w:r(?: [^<>]*[^<>/])?>(?:[^<]++|<(?!/?w:r[ >]))*+</w:r>")
+_VANISHES = re.compile(rb'<w:vanish(?: w:val="(?:1|true|on)")? ?/>')
 _PICTURES = re.compile(r"/media/[^/]+\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|mp[34]|wav|mov)$", re.I)
 
 
@@ -30,23 +32,26 @@ def read(data: bytes) -> Page | Failure:
             reader = next((_READERS[name] for name in _READERS if name in folders), None)
             if not reader or "[Content_Types].xml" not in folders:
                 return Failure(code=Code.UNSUPPORTED_TYPE)
-            return _too_large(archive.infolist()) or _collected(reader(io.BytesIO(data)))
+            most_markup = limits.SHEET_BYTES if reader is _excel else limits.MARKUP_BYTES
+            return _too_large(archive.infolist(), most_markup) or _collected(
+                reader(io.BytesIO(data))
+            )
     except ImportError:
         return Failure(code=Code.UNSUPPORTED_TYPE, note=str(MissingExtra("office")))
     except Exception:  # these libraries report a damaged file with errors of every kind
         return Failure(code=Code.UNREADABLE)
 
 
-def _too_large(members: list[zipfile.ZipInfo]) -> Failure | None:
+def _too_large(members: list[zipfile.ZipInfo], most_markup: int) -> Failure | None:
     """The declared sizes can be trusted, since `zipfile` gives no more of a member than that."""
     if len(members) > limits.ZIP_MEMBERS:
         return limits.refusal(limits.ZIP_MEMBERS, "parts")
     if sum(each.file_size for each in members) > limits.DOCUMENT_BYTES:
         return limits.refusal(limits.DOCUMENT_BYTES, "bytes, unzipped")
     markup = sum(each.file_size for each in members if not _PICTURES.search(each.filename))
-    if markup > limits.UNZIPPED_BYTES:
-        return limits.refusal(limits.UNZIPPED_BYTES, "bytes of markup, unzipped")
-    return None
+    return (
+        limits.refusal(most_markup, "bytes of markup, unzipped") if markup > most_markup else None
+    )
 
 
 def _collected(lines: Iterable[str]) -> Page | Failure:
@@ -66,12 +71,25 @@ def _word(file: io.BytesIO) -> Iterator[str]:
     import mammoth  # type: ignore[import-untyped, unused-ignore]
 
     converted = mammoth.convert_to_html(
-        file,
+        _without_hidden_runs(file),
         style_map="p[style-name='Title'] => h1:fresh",
         include_embedded_style_map=False,
         convert_image=lambda image: [],
     )
     yield from fragments.markdown(converted.value, "").split("\n")
+
+
+def _without_hidden_runs(file: io.BytesIO) -> io.BytesIO:
+    """Word does not show these, and mammoth would."""
+    with zipfile.ZipFile(file) as source, zipfile.ZipFile(copy := io.BytesIO(), "w") as target:
+        for name in source.namelist():
+            if not _PICTURES.search(name):
+                target.writestr(name, _RUN.sub(_unless_hidden, source.read(name)))
+    return copy
+
+
+def _unless_hidden(run: re.Match[bytes]) -> bytes:
+    return b"" if _VANISHES.search(run[0]) else run[0]
 
 
 def _excel(file: io.BytesIO) -> Iterator[str]:

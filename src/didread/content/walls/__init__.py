@@ -11,15 +11,18 @@ from dataclasses import replace
 from didread.codes import Code
 from didread.content.walls import addresses, notices, paywalls, prose
 from didread.content.walls.markup import Evidence, inspect
+from didread.content.walls.notices import Suspicion
 from didread.content.walls.prose import Prose
 from didread.results import Failure, Page
 
 __all__ = ["Evidence", "inspect", "is_challenge", "judge", "notice_in"]
 
 _LONGEST_REFRESH_WAIT = 10
+_ALWAYS_DOUBTED = 7  # points
 _STUB = 150  # what a page takes to say that it has moved
 _THIN = 300
 _SHORT = 1500
+_AN_APP = 60_000  # bytes of source
 _CHALLENGE_HEADERS = {
     "cf-mitigated": ("challenge",),
     "x-vercel-mitigated": ("challenge",),
@@ -45,58 +48,77 @@ def is_challenge(status: int, headers: Mapping[str, str]) -> bool:
 
 def judge(page: Page, evidence: Evidence) -> Page | Failure:
     """The page, with any doubt about it, or the failure that it stands for."""
-    result = page if prose.is_ample(page.text) else _judge_short(page, evidence)
-    if not result.code and addresses.fell_back_to_home(page.url, page.requested_url, page.title):
-        return Failure(code=Code.REDIRECTED_AWAY, note="It leads to a home page.")
-    asks_to_sign_in = result.code is Code.LOGIN_WALL and len(page.text) > _THIN
-    if (not result.code or asks_to_sign_in) and paywalls.is_teaser(page, evidence):
-        result = replace(page, code=Code.PAYWALL)
+    result = _examined(page, evidence) if notices.deserves_a_look(page, evidence) else page
+    if isinstance(result, Page):
+        if addresses.fell_back_to_home(page.url, page.requested_url, page.title):
+            return Failure(code=Code.REDIRECTED_AWAY, note="It leads to a home page.")
+        result = paywalls.marked(result, evidence)
+    elif result.code is Code.LOGIN_WALL and prose.read(page.text).size > _THIN:
+        teaser = paywalls.marked(page, evidence)
+        result = teaser if teaser.code else result
     return _with_refresh(result, page, evidence)
 
 
 def notice_in(text: str) -> Code | None:
     """The kind of wall that a bare message announces, if it is one."""
     suspicion = notices.weigh(Page(text=text), prose.read(text), Evidence())
-    return suspicion.code if suspicion and suspicion.points >= suspicion.needed else None
+    return suspicion.code if suspicion.is_proven else None
 
 
-def _judge_short(page: Page, evidence: Evidence) -> Page | Failure:
+def _examined(page: Page, evidence: Evidence) -> Page | Failure:
     text = prose.read(page.whole_text or page.text)
     suspicion = notices.weigh(page, text, evidence)
-    if suspicion and suspicion.points >= suspicion.needed:
+    is_shell = _is_shell(page, text, evidence)
+    # An app shows its cookie banner before its content, and a browser would get both.
+    if suspicion.is_proven and not (suspicion.code is Code.CONSENT_WALL and evidence.empty_mount):
         return Failure(code=suspicion.code)
-    if not page.text.strip() or _is_shell(text, evidence):
+    if is_shell or suspicion.is_proven or not page.text.strip():
         return Failure(code=Code.NEEDS_JS if evidence.scripted else Code.EMPTY_PAGE)
-    doubt = _doubt(page, text, suspicion)
-    is_unfinished = evidence.empty_mount or bool(text.banners) or text.size < 30
-    may_need_js = evidence.scripted and _is_thin(text) and is_unfinished
-    return replace(page, doubt=doubt or page.doubt, may_need_js=may_need_js)
+    is_thin = text.size + text.code + text.labels // 2 + text.linked // 10 < _THIN
+    is_unfinished = is_thin and not _is_complete(page, text, suspicion, evidence)
+    awaits_scripts = evidence.empty_mount or evidence.asks_for_scripts or text.size < 100
+    return replace(
+        page,
+        doubt=_doubt(page, text, suspicion, is_unfinished) or page.doubt,
+        may_need_js=evidence.scripted and is_unfinished and awaits_scripts,
+    )
 
 
-def _is_thin(text: Prose) -> bool:
-    return text.size + text.code + (text.labels + text.linked // 4) // 2 < _THIN
-
-
-def _is_shell(text: Prose, evidence: Evidence) -> bool:
+def _is_shell(page: Page, text: Prose, evidence: Evidence) -> bool:
     """Menus and legal lines around a space that a script was to fill."""
     if not evidence.scripted or text.code:
         return False
     if evidence.empty_mount:
-        return text.size < 100 and not any(level == 1 for level, _ in text.headings)
-    return text.size == 0 and text.labels < 30 and text.linked < _THIN and not text.headings
+        return text.size < 100 and not _has_a_topic(page, text, evidence)
+    if text.has_h1 or text.linked > _SHORT or text.labels > _THIN:  # a list of links is a page
+        return False
+    if evidence.asks_for_scripts or len(evidence.source) > _AN_APP:
+        return text.size < 60
+    return text.labels < 30 and text.linked < _THIN and not (text.headings or text.says_something())
 
 
-def _doubt(page: Page, text: Prose, suspicion: notices.Suspicion | None) -> str | None:
-    if suspicion and suspicion.points >= max(2, suspicion.needed - 2):
+def _is_complete(page: Page, text: Prose, suspicion: Suspicion, evidence: Evidence) -> bool:
+    """Whether a short page names its subject, says something, and shows no sign of more."""
+    if suspicion.signs or evidence.empty_mount or text.size < 35:
+        return False
+    fits_its_url = addresses.describes(page.requested_url, page.text)
+    return bool(fits_its_url) or _has_a_topic(page, text, evidence)
+
+
+def _has_a_topic(page: Page, text: Prose, evidence: Evidence) -> bool:
+    heading = text.topic(evidence.title or page.title)
+    return heading is not None and heading.found.words > 1  # one word is the site's name
+
+
+def _doubt(page: Page, text: Prose, suspicion: Suspicion, is_unfinished: bool) -> str | None:
+    is_close = suspicion.points >= max(2, min(suspicion.needed - 2, _ALWAYS_DOUBTED))
+    if is_close or (suspicion.signs >= suspicion.needed and suspicion.points > 0):
         return f"This may be {_RESEMBLES[suspicion.code]}, not the page that was asked for."
-    if text.size >= _SHORT:
-        return None
-    fits = addresses.describes(
-        page.requested_url, f"{page.title} {prose.without_targets(page.text)}"
-    )
-    if fits is False:
-        return "The page is short, and has none of the words in its URL: it may be another page."
-    if _is_thin(text) and not (fits and text.size):
+    if text.size < _SHORT:
+        words = f"{page.title} {prose.without_targets(page.text)}"
+        if addresses.describes(page.requested_url, words) is False:
+            return "The page is short, and has none of its URL's words: it may be another page."
+    if is_unfinished:
         return "The page has very little text, so it may not be all that a person would see."
     return None
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from turbohtml import Document, Element
 
 _MOST_ELEMENTS = 40  # of any one kind; nested ones would otherwise cost the square of their number
+_END = 12_000  # bytes; a large wall is mostly one script or picture, with its marks around it
 _MOUNT_IDS = ("root", "app", "__next", "__nuxt", "___gatsby", "react-root", "app-root", "svelte")
 _MOUNTS = ("main", "app-root", "ytd-app", f"div:is({', '.join(f'#{n}' for n in _MOUNT_IDS)})")
 _OUT_OF_THE_WAY = (
@@ -21,6 +22,7 @@ _OUT_OF_THE_WAY = (
     '[style*="display:none" i], [style*="display: none" i],'
     "[class*=modal i], [class*=dropdown i], [class*=popup i], [class*=widget i], #sidebar, .sidebar"
 )
+_JAVASCRIPT = re.compile("javascript", re.IGNORECASE)
 _NOT_FREE = re.compile(r'isAccessibleForFree"\s*:\s*"?[Ff]alse')
 
 
@@ -39,16 +41,16 @@ class Evidence:
     scripted: bool = False
     empty_mount: bool = False  # the element that a script would fill is there, and has no text
     password_field: bool = False  # in the body of the page, not in a menu or a dialog
-    pictured: bool = False
-    dated_article: bool = False
+    asks_for_scripts: bool = False
+    dated: bool = False  # as an article is
     declares_paywall: bool = False
     refresh: Refresh | None = None
 
     def marked_as(self) -> set[Code]:
         """The walls whose makers' marks are in the source. Slow, so only for thin pages."""
-        source = self.source.decode("latin-1") if isinstance(self.source, bytes) else self.source
-        ends = source if len(source) < 40_000 else source[:20_000] + source[-20_000:]
-        return {code for mark, code in signals.exact("markup").items() if mark in ends}
+        ends = (self.source[:_END], self.source[_END:][-_END:])
+        text = "".join(end.decode("latin-1") if isinstance(end, bytes) else end for end in ends)
+        return {code for mark, code in signals.exact("markup").items() if mark in text}
 
 
 def inspect(document: Document, body: bytes | str, url: str) -> Evidence:
@@ -66,8 +68,11 @@ def inspect(document: Document, body: bytes | str, url: str) -> Evidence:
             not field.closest(_OUT_OF_THE_WAY)
             for field in document.select("input[type=password]")[:_MOST_ELEMENTS]
         ),
-        pictured=document.select_one("img") is not None,
-        dated_article=document.select_one("meta[property='article:published_time']") is not None,
+        asks_for_scripts=any(
+            _JAVASCRIPT.search(each.text[:500])
+            for each in document.select("noscript")[:_MOST_ELEMENTS]
+        ),
+        dated=document.select_one("meta[property='article:published_time']") is not None,
         declares_paywall=any(_NOT_FREE.search(each.text) for each in declarations)
         or document.select_one("meta[property='article:content_tier'][content=locked]") is not None,
         refresh=_refresh(document, url),

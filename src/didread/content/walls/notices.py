@@ -8,145 +8,215 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from didread.codes import Code
 from didread.content.walls import addresses, prose
 from didread.content.walls.markup import Evidence
-from didread.content.walls.prose import Prose, Sentence
+from didread.content.walls.prose import Prose
 from didread.content.walls.signals import Found
 from didread.results import Page
 
+Points = Counter[Code]
+
 # (The page's own text is shorter than this, the points that make it a wall).
-_POINTS_NEEDED = ((200, 2), (500, 3), (1200, 4), (2500, 5), (prose.AMPLE, 7))
+_POINTS_NEEDED = ((200, 2), (500, 3), (1200, 4), (2500, 5), (prose.AMPLE, 8))
+_OUT_OF_REACH = 99
 _MAKERS_MARK = 5
 _KNOWN_ADDRESS = 4
+_MOST_FROM_SENTENCES = 4
 _OPENING = 400
+_A_FEW_SENTENCES = 200
+_SEVERAL_PARAGRAPHS = 1000
 _LONGEST_NOTICE = 260  # of one sentence
 _NEXT_TO_NOTHING = 80
+_A_SITES_MENUS = 500
 # Of two kinds with equal points, the one that says more comes first.
-_KINDS = (
-    Code.BOT_WALL,
-    Code.PARKED,
-    Code.SOFT_404,
-    Code.DENIED,
-    Code.LOGIN_WALL,
-    Code.CONSENT_WALL,
-    Code.ERROR_PAGE,
-    Code.NEEDS_JS,
-)
-_TITLE_PARTS = re.compile(r"\s[-–—/:]+\s|[|·•»›｜_]|::|(?:(?<=^\S{4})|(?<=\.\w\w\w)):\s")
+_SPECIFIC = (Code.BOT_WALL, Code.PARKED, Code.SOFT_404, Code.DENIED)
+_KINDS = (*_SPECIFIC, Code.LOGIN_WALL, Code.CONSENT_WALL, Code.ERROR_PAGE, Code.NEEDS_JS)
+# A colon parts a site's name from the rest, but "Access Denied: A Study" is all one title.
+_TITLE_PARTS = re.compile(r"\s[-–—/:]+\s|[|·•»›｜_]|::|(?<=\.\w\w\w):\s|:\s(?=\S+(?: \S+){0,2}$)")
 
 
 class Suspicion(NamedTuple):
     code: Code
-    points: int
+    signs: int  # points for
+    allowance: int  # points against
     needed: int
 
+    @property
+    def points(self) -> int:
+        return self.signs - self.allowance
 
-def weigh(page: Page, text: Prose, evidence: Evidence) -> Suspicion | None:
-    """The likeliest kind of wall, if there is any sign of one."""
-    title = evidence.title or page.title
-    points = _headlines(title, text) + _sentences(text)
-    points += _sign_in_form(text, evidence) + _banners(text, evidence)
-    points.update(dict.fromkeys(evidence.marked_as(), _MAKERS_MARK))
-    points.update(dict.fromkeys(addresses.sent_to(page.url, page.requested_url), _KNOWN_ADDRESS))
+    @property
+    def is_proven(self) -> bool:
+        return self.points >= self.needed
+
+
+def deserves_a_look(page: Page, evidence: Evidence) -> bool:
+    """Most real pages are let by on their size, or on their size, headlines and first words."""
+    size = prose.least_size(page.text)
+    if size > prose.AMPLE:
+        return False
+    everything = page.whole_text or page.text
+    is_slight = size < _SEVERAL_PARAGRAPHS or len(everything) < prose.AMPLE // 2
+    if is_slight or addresses.sent_to(page.url, page.requested_url):
+        return True
+    headings = prose.first_headings(everything)
+    headlines = (*_TITLE_PARTS.split(_title(page, evidence)), *headings)
+    if any(_headline(prose.find(headline)) for headline in headlines):
+        return True
+    return bool(prose.find(prose.without_targets(page.text[:_OPENING])).codes("says"))
+
+
+def weigh(page: Page, text: Prose, evidence: Evidence) -> Suspicion:
+    """The likeliest kind of wall. With no sign of any, it has no points."""
+    title = _title(page, evidence)
+    headlined, said = _headlines(title, text), _sentences(text)
+    points = headlined + said + _sign_in_form(text, evidence)
+    if points or text.size + text.labels < _SEVERAL_PARAGRAPHS:
+        points += _each(evidence.marked_as(), _MAKERS_MARK)
+    points += _each(addresses.sent_to(page.url, page.requested_url), _KNOWN_ADDRESS)
     if Code.LOGIN_WALL in points and Code.LOGIN_WALL in addresses.named_by(page.requested_url):
         del points[Code.LOGIN_WALL]
-    if not points:
-        return None
-    # Every kind of notice calls itself an error.
-    if (code := max(_KINDS, key=points.__getitem__)) is Code.ERROR_PAGE:
-        code = next((kind for kind in _KINDS[:4] if points[kind] >= 2), code)
-    best, second, *_ = [*sorted(points.values(), reverse=True), 0]
-    total = (
-        best
-        + (second >= 2)
-        + min(text.has("advice"), 2)
-        - _signs_of_an_article(title, text, evidence)
-    )
+    banners = _banners(title, text)
+    points += banners if max(points.values(), default=0) < 2 else banners & points
+    # With no kind in sight, it takes a notice's whole manner to make a case.
+    best, second, *_ = *sorted(points.values(), reverse=True), -1, 0
+    if text.size >= _A_FEW_SENTENCES:
+        has_a_notice = bool(said)
+    else:  # so few words are easily misread: a file's may be data, and a label's a menu
+        is_a_web_page = bool(title or evidence.source)
+        worded = (headlined + said).keys() - {Code.LOGIN_WALL}
+        has_a_notice = is_a_web_page and bool(worded) and not text.topic(title)
+    signs = max(0, best + (second >= 2) + _manner(text, has_a_notice=has_a_notice))
     size = text.size + text.labels // 3
-    needed = next((needed for limit, needed in _POINTS_NEEDED if size < limit), 9)
-    return Suspicion(code, total, needed)
+    needed = next((needed for limit, needed in _POINTS_NEEDED if size < limit), _OUT_OF_REACH)
+    return Suspicion(_kind(points), signs, _signs_of_an_article(title, text, evidence), needed)
 
 
-def _headlines(title: str, text: Prose) -> Counter[Code]:
+def _title(page: Page, evidence: Evidence) -> str:
+    return " ".join((evidence.title or page.title)[:300].split())
+
+
+def _kind(points: Points) -> Code:
+    code = max(_KINDS, key=points.__getitem__) if points else Code.ERROR_PAGE
+    if code is Code.ERROR_PAGE:  # every kind of notice calls itself an error
+        return next((kind for kind in _SPECIFIC if points[kind] >= 2), code)
+    return code
+
+
+def _each(codes: Iterable[Code], points: int) -> Points:
+    return +Counter(dict.fromkeys(codes, points))
+
+
+def _headlines(title: str, text: Prose) -> Points:
     """The best of the title and the first headings, and a point more if they agree."""
-    in_title: Counter[Code] = Counter()
-    in_headings: Counter[Code] = Counter()
-    for part in _TITLE_PARTS.split(" ".join(title[:300].split())):
+    in_title: Points = Counter()
+    in_headings: Points = Counter()
+    for part in _TITLE_PARTS.split(title):
         in_title |= _headline(prose.find(part))
-    first_level = [heading for level, heading in text.headings if level == 1]
-    for heading in first_level[:3]:
-        in_headings |= _headline(prose.find(heading))
-    for _, heading in text.headings[:3]:
-        lesser = _headline(prose.find(heading))
-        # A box in a corner of a real page may be headed "Sign in".
-        in_headings |= lesser - Counter({Code.LOGIN_WALL: 2})
-    return (in_title | in_headings) + Counter((in_title & in_headings).keys())
+    main = [heading for heading in text.headings if heading.level == 1][:3]
+    for heading in main:
+        in_headings |= _headline(heading.found)
+    for heading in text.headings[:3]:
+        # A box in a corner of a real page may be headed "Sign in" or "Loading".
+        in_headings |= _headline(heading.found) - _each((Code.LOGIN_WALL, Code.NEEDS_JS), 2)
+    agreed = (code for code, points in (in_title & in_headings).items() if points == 3)
+    return (in_title | in_headings) + _each(agreed, 1)
 
 
-def _headline(found: Found) -> Counter[Code]:
-    points: Counter[Code] = Counter()
-    nearly_all = found.other_words <= max(1, found.words // 3)
+def _headline(found: Found) -> Points:
+    if "explaining" in found.sections or not (found.has_a_code or "apology" in found.sections):
+        return Counter()
+    nearly_all = found.other_words <= max(1, found.words // 4)
+    points = _each(found.codes("says"), 3 if nearly_all else 1)
     if found.other_words == 0:
-        points |= Counter(dict.fromkeys(found.codes("states"), 2))
-        points |= Counter(dict.fromkeys(found.codes("titles"), 3))
+        points |= _each(found.codes("states"), 2) | _each(found.codes("titles"), 3)
+        points |= _each([Code.ERROR_PAGE], 2 * ("apology" in found.sections and not points))
     elif nearly_all or found.other_words <= 2:
-        points |= Counter(dict.fromkeys(found.codes("titles"), 1))
+        points |= _each(found.codes("titles") + found.codes("states") * nearly_all, 1)
     if "subject" in found.sections:
-        points |= Counter(dict.fromkeys(found.codes("states"), 3 if nearly_all else 1))
-    if "reader" in found.sections:
+        points |= _each(found.codes("states"), 3 if nearly_all else 1)
+    if found.sections & {"reader", "apology"}:
         points |= _sentence(found)
-    return points | Counter(dict.fromkeys(found.codes("says"), 3 if nearly_all else 1))
+    return points
 
 
-def _sentences(text: Prose) -> Counter[Code]:
-    points: Counter[Code] = Counter()
-    for sentence in dict.fromkeys(text.sentences):
-        for code, earned in _sentence(sentence.found).items():
-            points[code] += earned if _stands_out(sentence) else earned // 2
-    return +points & Counter(dict.fromkeys(_KINDS, 4))
+def _sentences(text: Prose) -> Points:
+    points: Points = Counter()
+    seen: set[Found] = set()
+    is_busy = text.size + text.labels > _OPENING
+    for found, size, position in text.sentences:
+        if found in seen or not found.has_a_code or "explaining" in found.sections:
+            continue
+        seen.add(found)
+        # Among other lines, a bare "Unavailable" or "Coming soon" is about one item.
+        is_bare = not (found.codes("says") or found.sections & {"subject", "apology"})
+        if is_bare and is_busy:
+            continue
+        is_one_of_many = is_bare and len(text.sentences) > 2
+        stands_out = position < _OPENING and size < _LONGEST_NOTICE and not is_one_of_many
+        for code, earned in _sentence(found).items():
+            points[code] += earned if stands_out else earned // 2
+    return points & _each(_KINDS, _MOST_FROM_SENTENCES)
 
 
-def _stands_out(sentence: Sentence) -> bool:
-    return sentence.position < _OPENING and sentence.size < _LONGEST_NOTICE
-
-
-def _sentence(found: Found) -> Counter[Code]:
-    of_a_subject, to_the_reader = "subject" in found.sections, "reader" in found.sections
-    if found.other_words == 0 or (of_a_subject and (to_the_reader or found.other_words < 3)):
+def _sentence(found: Found) -> Points:
+    of_a_subject = "subject" in found.sections
+    to_the_reader = "reader" in found.sections
+    is_plain = found.other_words == 0 or "apology" in found.sections
+    if is_plain or (of_a_subject and (to_the_reader or found.other_words < 3)):
         stated = 2
     else:
-        stated = int(of_a_subject or (to_the_reader and found.other_words < 4))
-    points = dict.fromkeys(found.codes("states"), stated) | dict.fromkeys(found.codes("says"), 2)
-    if found.other_words == 0:
-        points = dict.fromkeys(found.codes("titles"), 1) | points
-    return +Counter(points)
+        stated = int(of_a_subject or found.other_words < 4)
+    points = _each(found.codes("states"), stated) | _each(found.codes("says"), 2)
+    return points | _each(found.codes("titles"), int(found.other_words == 0))
 
 
-def _sign_in_form(text: Prose, evidence: Evidence) -> Counter[Code]:
+def _sign_in_form(text: Prose, evidence: Evidence) -> Points:
     labels = min(text.has("form"), 2)
-    return +Counter({Code.LOGIN_WALL: 1 + labels if evidence.password_field else labels // 2})
+    return _each([Code.LOGIN_WALL], 1 + labels if evidence.password_field else labels // 2)
 
 
-def _banners(text: Prose, evidence: Evidence) -> Counter[Code]:
+def _banners(title: str, text: Prose) -> Points:
     """Real pages carry banners too, so one counts only when there is little else."""
-    points: Counter[Code] = Counter()
-    if text.size + text.code > max(_NEXT_TO_NOTHING, text.consent // 3):
-        return points
-    for found in text.banners:
-        points.update(found.codes("says") * 2)
-    return points & Counter(dict.fromkeys(_KINDS, 4))
+    own = text.size + text.code + text.labels // 3
+    has_menus = text.linked + text.labels > _A_SITES_MENUS
+    if not text.banners or own > max(_NEXT_TO_NOTHING, 0 if has_menus else text.consent // 2):
+        return Counter()
+    points = sum((_each(found.codes("says"), 2) for found in text.banners), Counter[Code]())
+    is_loading = any("NEEDS_JS titles" in found.sections for found in text.banners)
+    if is_loading and not (has_menus or text.says_something()):
+        points[Code.NEEDS_JS] += 2
+    elif text.topic(title) and text.says_something():
+        del points[Code.NEEDS_JS]
+    is_a_page = (has_menus and text.has_h1) or "policy" in prose.find(title).sections
+    if is_a_page or text.consent < _NEXT_TO_NOTHING:
+        del points[Code.CONSENT_WALL]
+    return points & _each(_KINDS, _MOST_FROM_SENTENCES)
+
+
+def _manner(text: Prose, *, has_a_notice: bool) -> int:
+    """What notices of every kind do: they apologise, advise, and stand outside any site."""
+    is_bare = text.linked + text.labels < _A_SITES_MENUS // 2 and not text.code
+    stands_alone = has_a_notice and is_bare
+    return min(text.has("advice") + min(text.has("apology"), 1) + stands_alone, 3)
 
 
 def _signs_of_an_article(title: str, text: Prose, evidence: Evidence) -> int:
-    if text.size < 100:
-        return 0
+    if text.size + text.code < _A_FEW_SENTENCES // 2:
+        return 2 * (_topic(title, text) == 2)
     explains = text.has("explaining") + ("explaining" in prose.find(title).sections)
-    has_topic = any(
-        level == 1 and heading in title and prose.find(heading).other_words >= 3
-        for level, heading in text.headings
-    )
-    has_example = text.code > 0 and text.size > 200
-    return 2 * min(explains, 2) + 2 * has_topic + evidence.dated_article + has_example
+    has_example = text.code > 0 and text.size > _A_FEW_SENTENCES
+    return 2 * min(explains, 3) + _topic(title, text) + evidence.dated + has_example
+
+
+def _topic(title: str, text: Prose) -> int:
+    """Points for a title and a main heading that agree on words that are not a notice's."""
+    if not (heading := text.topic(title)) or "apology" in heading.found.sections:
+        return 0
+    # Two or three words may be no more than the site's name.
+    enough = (4, 6) if heading.found.sections & {"reader", "subject"} else (2, 4)
+    return sum(heading.found.other_words >= words for words in enough)

@@ -1,39 +1,83 @@
-"""Telling the free start of an article from a whole one."""
+"""Telling the free start of an article from a whole one.
+
+A declared paywall is not enough, since publishers declare one on pages that they send whole.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from didread.codes import Code
 from didread.content.walls import prose, signals
 from didread.content.walls.markup import Evidence
 from didread.results import Page
 
-_LONGEST_TEASER = 20_000
-_SHORT_TEASER = 2500
-_BEFORE_THE_END, _AFTER_THE_END = 500, 900
+_LONGEST_TEASER = 16_000
+_SHORT_TEASER = 3000
+_A_LEAD = 700
+_BEFORE_THE_END = 1200  # an offer with more of the article after it has not cut the article
+_AFTER_THE_END = 2000
+_LONGEST_OFFER = 400  # a longer line is a paragraph that only tells of paywalls
+_MOST_OFFERS = 40
 
 
-def is_teaser(page: Page, evidence: Evidence) -> bool:
-    """A declared paywall is not enough: publishers declare it on pages that they send whole."""
+def marked(page: Page, evidence: Evidence) -> Page:
+    """The page, as a teaser or with a doubt if there are signs of a paywall."""
     if len(page.text) > _LONGEST_TEASER:
-        return False
-    # Text that someone else extracted may go on long after the article.
-    everywhere = evidence.declares_paywall or not evidence.source
-    text = (page.whole_text or page.text)[: 3 * _LONGEST_TEASER] if everywhere else _ending(page)
-    sections = signals.of_paywalls().find(prose.without_targets(text)).sections
-    if "PAYWALL says" in sections:
-        return True
-    if not (evidence.declares_paywall or sections):
-        return False
+        return page
+    found = [signals.of_paywalls().find(line).sections for line in _offers(_ending(page, evidence))]
+    signs = {name for sections in found if "PAYWALL never" not in sections for name in sections}
+    if "PAYWALL says" in signs:
+        return replace(page, code=Code.PAYWALL)
+    if not (weight := evidence.declares_paywall + ("PAYWALL states" in signs)):
+        return page
     article = prose.without_targets(page.text)
-    is_short = signals.length(article) < _SHORT_TEASER
-    signs = evidence.declares_paywall + bool(sections) + _trails_off(article)
-    return signs >= (2 if is_short else 3)
+    size = signals.length(article)
+    is_short = size < _SHORT_TEASER
+    weight += (size < _A_LEAD) + _trails_off(article) * (2 if is_short else 1)
+    if weight >= 3:
+        return replace(page, code=Code.PAYWALL)
+    if is_short and (evidence.declares_paywall or weight == 2):
+        doubt = "The site keeps articles for subscribers, so this may be only the start of one."
+        return replace(page, doubt=page.doubt or doubt)
+    return page
 
 
-def _ending(page: Page) -> str:
-    """Where the main text ends, and what follows it on the page."""
-    end = page.text[-_BEFORE_THE_END:]
-    at = page.whole_text.rfind(end[-40:])
-    return end + page.whole_text[at + 40 : at + _AFTER_THE_END] if at >= 0 else end
+def _ending(page: Page, evidence: Evidence) -> str:
+    """The last paragraphs of the article, and what follows them on the page."""
+    last = prose.last_paragraphs(page.text, _BEFORE_THE_END)
+    at = page.whole_text.rfind(page.text[-60:])
+    reach = _LONGEST_TEASER if evidence.declares_paywall else _AFTER_THE_END
+    # An offer often stands before the article's last kept line, such as its tags.
+    before = page.whole_text.rfind(last[:60], 0, at + 60) if at >= 0 else -1
+    if before < 0:
+        return last
+    start = 0 if last == page.text else before
+    return page.whole_text[max(start, at - _LONGEST_TEASER) : at + reach]
+
+
+def _offers(text: str) -> list[str]:
+    """The short lines that may ask for a subscription. Finding them is quicker than reading all."""
+    text = text.lower()
+    cues = (cue for cue in signals.listed("PAYWALL cues") if cue in text)
+    lines = {line for cue in cues for line in islice(_lines_with(cue, text), _MOST_OFFERS)}
+    plain = (prose.without_targets(line) for line in lines if not _is_in_a_menu(line))
+    return [prose.unquoted(line) for line in plain if len(line) < _LONGEST_OFFER]
+
+
+def _is_in_a_menu(line: str) -> bool:
+    return line.lstrip().startswith(("- [", "* ["))
+
+
+def _lines_with(cue: str, text: str) -> Iterator[str]:
+    end = 0
+    while (at := text.find(cue, end)) >= 0:
+        start = text.rfind("\n", 0, at) + 1
+        end = text.find("\n", at) % (len(text) + 1)
+        if end - start < 3 * _LONGEST_OFFER:
+            yield text[start:end]
 
 
 def _trails_off(article: str) -> bool:

@@ -39,6 +39,10 @@ class Found(NamedTuple):
     words: int
     other_words: int  # those in no phrase, numbers aside
 
+    @property
+    def has_a_code(self) -> bool:
+        return any(" " in section for section in self.sections)
+
     def codes(self, strength: str) -> list[Code]:
         pairs = (section.partition(" ") for section in self.sections)
         return [Code(name) for name, _, kind in pairs if kind == strength]
@@ -51,8 +55,7 @@ class Phrases:
         # Every start of a phrase is a key; only a whole phrase has sections.
         self._sections: dict[str, tuple[str, ...]] = {}
         for section in sections:
-            spellings = "\n".join(each for phrase in listed(section) for each in _spelled(phrase))
-            for spelling in _plain(spellings).split("\n"):
+            for spelling in _plain("\n".join(spellings(section))).split("\n"):
                 key = ""
                 for word in _WORD.findall(spelling):
                     self._sections.setdefault(key := key + word[:_STEM] + " ", ())
@@ -84,7 +87,7 @@ def of_walls() -> Phrases:
 @cache
 def of_paywalls() -> Phrases:
     """Apart from the rest, since a long page needs no other."""
-    return Phrases([name for name in _file() if name.startswith("PAYWALL")])
+    return Phrases([name for name in _file() if name.startswith("PAYWALL") and "cues" not in name])
 
 
 @cache
@@ -94,8 +97,14 @@ def exact(kind: str) -> dict[str, Code]:
     return {entry: Code(name.split()[0]) for name in sections for entry in listed(name)}
 
 
+@cache
 def listed(section: str) -> list[str]:
     return [entry for line in _file()[section] for entry in line.split(None, 1)[1].split(", ")]
+
+
+def spellings(section: str) -> list[str]:
+    """Its phrases, with every choice made."""
+    return [" ".join(each.split()) for phrase in listed(section) for each in _spelled(phrase)]
 
 
 def length(text: str) -> int:
@@ -127,4 +136,4 @@ def _plain(text: str) -> str:
     text = fold(text)
     for written, meant in _RESPELLINGS:
         text = text.replace(written, meant)
-    return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", text)
+    return text if text.isascii() else _UNSPACED.sub(lambda found: f" {found[0]} ", text)
