@@ -120,6 +120,14 @@ def test_excel_keeps_values_as_the_sheet_shows_them():
     ]
 
 
+def test_a_formula_that_was_never_calculated_is_shown():
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    book.active.append([1, 2, "=A1+B1"])
+    assert "| 1 | 2 | =A1+B1 |" in read(saved(book)).text
+
+
 def test_powerpoint():
     import pptx
 

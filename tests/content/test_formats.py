@@ -73,6 +73,10 @@ def test_encodings_and_line_ends(text, encoding, kind):
     )
 
 
+def test_a_tag_in_a_cell_does_not_make_a_table_html():
+    assert read(b"name,city\n<b>Ada</b>,Oslo").text == "name,city\n<b>Ada</b>,Oslo"
+
+
 def test_json_escapes_are_spelled_out_but_hide_nothing():
     value = {"city": "Köln 🌊", "path": "C:\\u00e9", "bell": "\x07", "hidden": "a\U000e0041b"}
     text = read(json.dumps(value), "application/json").text

@@ -9,6 +9,7 @@ from dataclasses import replace
 from didread.codes import Code
 from didread.content import formats, limits, texts, walls
 from didread.content.formats import Format
+from didread.content.hidden import TooMuch
 from didread.results import Failure, Page
 from didread.words import one_line
 
@@ -79,6 +80,8 @@ def _read(body: bytes | str, blank: Page, headers: Mapping[str, str]) -> Page | 
         return refusal
     try:
         return _read_as(kind, body, blank, formats.charset(headers.get("content-type", "")))
+    except TooMuch as excess:
+        return limits.refusal(*excess.args)
     except (RecursionError, MemoryError):
         return Failure(code=Code.OVER_LIMIT)
 

@@ -20,6 +20,7 @@ _HTML_TAG = re.compile(
     r"<(?:html|head|body|div|p|h[1-6]|title|meta|script|style|link|table|br|a|span|center|img"
     r"|iframe|frameset|main|article|section|header|nav|form|ul|pre|b|font)[\s>/]"
 )
+_STRUCTURE = re.compile(r"<(?:html|head|body|title|meta|script|div|table|h1)[\s>]|<p>.*</p>\s*<p>")
 _MARKDOWN = re.compile(r"^(?:#{1,6} \S|```)", re.MULTILINE)
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[\]{"]|(?:-?\d[\d.]*|true|false|null)\s*,))')
 _SELF_CLOSED = re.compile(
@@ -60,12 +61,14 @@ def is_media(content_type: str) -> bool:
 def detect(body: bytes | str, headers: Mapping[str, str]) -> Format:
     content_type = headers.get("content-type", "").lower()
     start = body[:_START] if isinstance(body, bytes) else body[:_START].encode(errors="replace")
+    declared = content_type.partition(";")[0].strip()
+    if declared in ("", "text/html") and start[:15].lower() == b"<!doctype html>":
+        return Format.HTML  # the usual case, spared the rest
     if is_document(start):
         return Format.PDF if _is_pdf(start) else Format.OFFICE
     if is_media(content_type) or _MEDIA.match(start):
         return Format.OTHER
     text = _as_ascii(start, content_type if isinstance(body, bytes) else "")
-    declared = content_type.partition(";")[0].strip()
     # A code host shows a file's source this way, and a browser would not render it.
     if declared == "text/plain" and "nosniff" in headers.get("x-content-type-options", ""):
         return Format.TEXT if not _is_binary(text) else Format.OTHER
@@ -121,10 +124,9 @@ def _by_first_tag(text: str, declared: str) -> Format | None:
 
 
 def _by_type(text: str, declared: str, *, whole: bool) -> Format:
-    has_markup = _TAG.search(text) is not None
     if "html" in declared:
         # Servers that were told nothing call everything HTML, which would run its lines together.
-        is_plain = not has_markup and text.strip() and (whole or text.count("\n") > 10)
+        is_plain = not _TAG.search(text) and text.strip() and (whole or text.count("\n") > 10)
         return Format.MARKDOWN if is_plain else Format.HTML
     if "markdown" in declared:
         return Format.MARKDOWN
@@ -134,6 +136,6 @@ def _by_type(text: str, declared: str, *, whole: bool) -> Format:
         return Format.TEXT
     is_typed = declared.startswith("text/") or re.search("script|json|yaml|toml", declared)
     opens_with_html = _HTML_TAG.match(text.lstrip()) or "<!doctype html" in text[:300]
-    if opens_with_html or (not is_typed and has_markup and _HTML_TAG.search(text)):
+    if opens_with_html or (not is_typed and _STRUCTURE.search(text)):
         return Format.HTML
     return Format.TEXT if is_typed or not text.lstrip().startswith("<!--") else Format.HTML

@@ -2,16 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
-
-import turbohtml
-
-from didread.content import hidden
+from didread.content import blocks, html
 
 
-def markdown(html: str, url: str) -> str:
-    document = turbohtml.parse(html, positions=False)
-    hidden.remove(document)
-    with contextlib.suppress(ValueError):
-        document.resolve_links(url)
-    return document.to_markdown(turbohtml.Markdown(images=turbohtml.Markdown.Images(mode="ignore")))
+def markdown(markup: str, url: str) -> str:
+    return blocks.joined(html.visible_blocks(html.tree(markup, None), url).blocks) if markup else ""

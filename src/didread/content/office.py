@@ -12,6 +12,7 @@ from typing import Any
 
 from didread.codes import Code
 from didread.content import formats, fragments, limits
+from didread.content.hidden import TooMuch
 from didread.content.texts import tidy
 from didread.errors import MissingExtra
 from didread.results import Failure, Page
@@ -20,6 +21,8 @@ from didread.words import one_line
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _RUN = re.compile(rb"<w:r(?: [^<>]*[^<>/])?>(?:[^<]++|<(?!/?w:r[ >]))*+</w:r>")
 _VANISHES = re.compile(rb'<w:vanish(?: w:val="(?:1|true|on)")? ?/>')
+# Excel itself writes an empty value only in a cell of text.
+_NO_VALUE = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f[^<>]*>[^<>]*</f>(?:<v ?/>|<v></v>)?</c>')
 _PICTURES = re.compile(r"/media/[^/]+\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|mp[34]|wav|mov)$", re.I)
 
 
@@ -38,6 +41,8 @@ def read(data: bytes) -> Page | Failure:
             )
     except ImportError:
         return Failure(code=Code.UNSUPPORTED_TYPE, note=str(MissingExtra("office")))
+    except (TooMuch, MemoryError):
+        raise
     except Exception:  # these libraries report a damaged file with errors of every kind
         return Failure(code=Code.UNREADABLE)
 
@@ -68,7 +73,7 @@ def _collected(lines: Iterable[str]) -> Page | Failure:
 
 
 def _word(file: io.BytesIO) -> Iterator[str]:
-    import mammoth  # type: ignore[import-untyped, unused-ignore]
+    import mammoth
 
     converted = mammoth.convert_to_html(
         _without_hidden_runs(file),
@@ -93,15 +98,24 @@ def _unless_hidden(run: re.Match[bytes]) -> bytes:
 
 
 def _excel(file: io.BytesIO) -> Iterator[str]:
-    import openpyxl  # type: ignore[import-untyped, unused-ignore]
+    import openpyxl
 
-    book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+    book = openpyxl.load_workbook(
+        file, read_only=True, data_only=_was_calculated(file), keep_links=False
+    )
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
             sheet.reset_dimensions()  # a wrong declared size would cut the sheet, or pad it
             rows = ([_cell_text(cell) for cell in row] for row in sheet.iter_rows())
             if table := _table(rows):
                 yield from (f"## {sheet.title}", "", *table, "")
+
+
+def _was_calculated(file: io.BytesIO) -> bool:
+    """A file that a program wrote has formulas with no values, which would read as empty cells."""
+    with zipfile.ZipFile(file) as archive:
+        sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
+        return not any(_NO_VALUE.search(archive.read(name)) for name in sheets)
 
 
 def _cell_text(cell: Any) -> str:

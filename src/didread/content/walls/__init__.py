@@ -75,12 +75,15 @@ def _examined(page: Page, evidence: Evidence) -> Page | Failure:
     if is_shell or suspicion.is_proven or not page.text.strip():
         return Failure(code=Code.NEEDS_JS if evidence.scripted else Code.EMPTY_PAGE)
     is_thin = text.size + text.code + text.labels // 2 + text.linked // 10 < _THIN
-    is_unfinished = is_thin and not _is_complete(page, text, suspicion, evidence)
+    # Notices are often a few bare paragraphs, in words that no list of signals has.
+    is_odd = suspicion.points > 0 or bool(evidence.source and not (page.title or text.headings))
+    is_bare = is_odd and text.size + text.code < _SHORT // 2 and text.menus < _THIN
+    is_unfinished = (is_thin or is_bare) and not _is_complete(page, text, suspicion, evidence)
     awaits_scripts = evidence.empty_mount or evidence.asks_for_scripts or text.size < 100
     return replace(
         page,
         doubt=_doubt(page, text, suspicion, is_unfinished) or page.doubt,
-        may_need_js=evidence.scripted and is_unfinished and awaits_scripts,
+        may_need_js=evidence.scripted and is_thin and is_unfinished and awaits_scripts,
     )
 
 
@@ -119,7 +122,7 @@ def _doubt(page: Page, text: Prose, suspicion: Suspicion, is_unfinished: bool) -
         if addresses.describes(page.requested_url, words) is False:
             return "The page is short, and has none of its URL's words: it may be another page."
     if is_unfinished:
-        return "The page has very little text, so it may not be all that a person would see."
+        return "The page has little text, so it may not be all that a person would see."
     return None
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _MOST_ELEMENTS = 40  # of any one kind; nested ones would otherwise cost the square of their number
 _END = 12_000  # bytes; a large wall is mostly one script or picture, with its marks around it
 _MOUNT_IDS = ("root", "app", "__next", "__nuxt", "___gatsby", "react-root", "app-root", "svelte")
-_MOUNTS = ("main", "app-root", "ytd-app", f"div:is({', '.join(f'#{n}' for n in _MOUNT_IDS)})")
+_MOUNTS = ("main", f"div:is({', '.join(f'#{n}' for n in _MOUNT_IDS)})")
 _OUT_OF_THE_WAY = (
     "header, nav, aside, footer, dialog, [hidden], [aria-hidden=true], [role=dialog],"
     '[style*="display:none" i], [style*="display: none" i],'

@@ -61,7 +61,7 @@ def deserves_a_look(page: Page, evidence: Evidence) -> bool:
         return False
     everything = page.whole_text or page.text
     is_slight = size < _SEVERAL_PARAGRAPHS or len(everything) < prose.AMPLE // 2
-    if is_slight or addresses.sent_to(page.url, page.requested_url):
+    if is_slight or evidence.password_field or addresses.sent_to(page.url, page.requested_url):
         return True
     headings = prose.first_headings(everything)
     headlines = (*_TITLE_PARTS.split(_title(page, evidence)), *headings)
@@ -183,7 +183,7 @@ def _sign_in_form(text: Prose, evidence: Evidence) -> Points:
 def _banners(title: str, text: Prose) -> Points:
     """Real pages carry banners too, so one counts only when there is little else."""
     own = text.size + text.code + text.labels // 3
-    has_menus = text.linked + text.labels > _A_SITES_MENUS
+    has_menus = text.menus > _A_SITES_MENUS
     if not text.banners or own > max(_NEXT_TO_NOTHING, 0 if has_menus else text.consent // 2):
         return Counter()
     points = sum((_each(found.codes("says"), 2) for found in text.banners), Counter[Code]())
@@ -200,7 +200,7 @@ def _banners(title: str, text: Prose) -> Points:
 
 def _manner(text: Prose, *, has_a_notice: bool) -> int:
     """What notices of every kind do: they apologise, advise, and stand outside any site."""
-    is_bare = text.linked + text.labels < _A_SITES_MENUS // 2 and not text.code
+    is_bare = text.menus < _A_SITES_MENUS // 2 and not text.code
     stands_alone = has_a_notice and is_bare
     return min(text.has("advice") + min(text.has("apology"), 1) + stands_alone, 3)
 

@@ -55,6 +55,10 @@ class Prose:
     sentences: list[Sentence] = field(default_factory=list)
     banners: list[Found] = field(default_factory=list)  # on cookies, scripts and old browsers
 
+    @property
+    def menus(self) -> int:
+        return self.linked + self.labels
+
     def has(self, section: str) -> int:
         """How many different sentences hold a phrase of this section."""
         return len({each.found for each in self.sentences if section in each.found.sections})
