@@ -31,6 +31,10 @@ def test_html_is_known_whatever_it_is_called(kind):
     assert "<p>" not in text
 
 
+def test_html_after_many_blank_lines():
+    assert "<p>" not in read(b"\n" * 5000 + ARTICLE).text
+
+
 def test_a_code_hosts_html_file_is_shown_as_source():
     assert read(ARTICLE, "text/plain", **{"X-Content-Type-Options": "nosniff"}).text.startswith(
         "<!"

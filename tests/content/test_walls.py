@@ -152,6 +152,7 @@ def test_a_short_page_unrelated_to_its_url_is_doubted():
         ("https://sho.rt/x7Yq", "https://a.example/", None),
         ("https://a.example/en/docs", "https://docs.a.example/", None),
         ("https://a.example/pricing", "https://a.example/#pricing", None),
+        ("https://a.example/docs/tokens", "https://a.example/docs/auth/tokens", None),
         ("https://a.example/reports/1", "https://a.example/login?next=1", "LOGIN_WALL"),
         ("https://a.example/reports/1", "https://consent.a.example/ml?to=1", "CONSENT_WALL"),
         ("https://a.example/reports/1", "https://a.example/404.html", "SOFT_404"),

@@ -60,7 +60,8 @@ def is_media(content_type: str) -> bool:
 
 def detect(body: bytes | str, headers: Mapping[str, str]) -> Format:
     content_type = headers.get("content-type", "").lower()
-    start = body[:_START] if isinstance(body, bytes) else body[:_START].encode(errors="replace")
+    head = body[:_START] if body[:_START].strip() else body.lstrip()[:_START]
+    start = head if isinstance(head, bytes) else head.encode(errors="replace")
     declared = content_type.partition(";")[0].strip()
     if declared in ("", "text/html") and start[:15].lower() == b"<!doctype html>":
         return Format.HTML  # the usual case, spared the rest
@@ -115,12 +116,9 @@ def _by_first_tag(text: str, declared: str) -> Format | None:
             return Format.FEED
         case "svg" if "html" not in declared:
             return Format.SVG
-    if is_xml or ("html" not in declared and "markdown" not in declared):
-        is_html = _HTML_TAG.match(f"<{first[2]}>") or (not is_xml and _HTML_TAG.search(text))
-        return (
-            None if is_html and not ("xml" in declared and "html" not in declared) else Format.XML
-        )
-    return None
+    if "html" in declared or "markdown" in declared:
+        return Format.XML if is_xml and not _HTML_TAG.match(f"<{first[2]}>") else None
+    return Format.XML if is_xml or not _HTML_TAG.search(text) else None
 
 
 def _by_type(text: str, declared: str, *, whole: bool) -> Format:

@@ -51,7 +51,8 @@ def sent_to(url: str, requested_url: str) -> set[Code]:
 def named_by(url: str) -> set[Code]:
     known = signals.exact("address")
     subdomains = urls.host(url).split(".")[:-2]
-    return {known[name] for name in (*subdomains, *_steps(url)) if name in known}
+    steps = _steps(url)  # one in the middle, as in /docs/auth/tokens, is only a section
+    return {known[name] for name in (*subdomains, *steps[:1], *steps[-1:]) if name in known}
 
 
 def describes(url: str, text: str) -> bool | None:

@@ -17,6 +17,7 @@ from didread.content.walls.markup import Evidence
 from didread.content.walls.prose import Prose
 from didread.content.walls.signals import Found
 from didread.results import Page
+from didread.words import one_line
 
 Points = Counter[Code]
 
@@ -26,6 +27,8 @@ _OUT_OF_REACH = 99
 _MAKERS_MARK = 5
 _KNOWN_ADDRESS = 4
 _MOST_FROM_SENTENCES = 4
+_MOST_FROM_MANNER = 3  # notices of every kind advise, apologise, and stand outside any site
+_ALWAYS_DOUBTED = 7
 _OPENING = 400
 _A_FEW_SENTENCES = 200
 _SEVERAL_PARAGRAPHS = 1000
@@ -53,6 +56,12 @@ class Suspicion(NamedTuple):
     def is_proven(self) -> bool:
         return self.points >= self.needed
 
+    @property
+    def is_close(self) -> bool:
+        """Nearly proven, or proven but for the signs of an article."""
+        nearly = max(2, min(self.needed - 2, _ALWAYS_DOUBTED))
+        return self.points >= nearly or (self.signs >= self.needed and self.points > 0)
+
 
 def deserves_a_look(page: Page, evidence: Evidence) -> bool:
     """Most real pages are let by on their size, or on their size, headlines and first words."""
@@ -64,7 +73,7 @@ def deserves_a_look(page: Page, evidence: Evidence) -> bool:
     if is_slight or evidence.password_field or addresses.sent_to(page.url, page.requested_url):
         return True
     headings = prose.first_headings(everything)
-    headlines = (*_TITLE_PARTS.split(_title(page, evidence)), *headings)
+    headlines = (*_TITLE_PARTS.split(one_line(evidence.title or page.title)), *headings)
     if any(_headline(prose.find(headline)) for headline in headlines):
         return True
     return bool(prose.find(prose.without_targets(page.text[:_OPENING])).codes("says"))
@@ -72,32 +81,23 @@ def deserves_a_look(page: Page, evidence: Evidence) -> bool:
 
 def weigh(page: Page, text: Prose, evidence: Evidence) -> Suspicion:
     """The likeliest kind of wall. With no sign of any, it has no points."""
-    title = _title(page, evidence)
-    headlined, said = _headlines(title, text), _sentences(text)
+    headlined, said = _headlines(text), _sentences(text)
     points = headlined + said + _sign_in_form(text, evidence)
     if points or text.size + text.labels < _SEVERAL_PARAGRAPHS:
         points += _each(evidence.marked_as(), _MAKERS_MARK)
     points += _each(addresses.sent_to(page.url, page.requested_url), _KNOWN_ADDRESS)
     if Code.LOGIN_WALL in points and Code.LOGIN_WALL in addresses.named_by(page.requested_url):
         del points[Code.LOGIN_WALL]
-    banners = _banners(title, text)
+    banners = _banners(text)
     points += banners if max(points.values(), default=0) < 2 else banners & points
     # With no kind in sight, it takes a notice's whole manner to make a case.
     best, second, *_ = *sorted(points.values(), reverse=True), -1, 0
-    if text.size >= _A_FEW_SENTENCES:
-        has_a_notice = bool(said)
-    else:  # so few words are easily misread: a file's may be data, and a label's a menu
-        is_a_web_page = bool(title or evidence.source)
-        worded = (headlined + said).keys() - {Code.LOGIN_WALL}
-        has_a_notice = is_a_web_page and bool(worded) and not text.topic(title)
-    signs = max(0, best + (second >= 2) + _manner(text, has_a_notice=has_a_notice))
+    manner = text.has("advice") + (text.has("apology") > 0)
+    manner += _stands_alone(text, evidence, headlined, said)
+    signs = max(0, best + (second >= 2) + min(manner, _MOST_FROM_MANNER))
     size = text.size + text.labels // 3
     needed = next((needed for limit, needed in _POINTS_NEEDED if size < limit), _OUT_OF_REACH)
-    return Suspicion(_kind(points), signs, _signs_of_an_article(title, text, evidence), needed)
-
-
-def _title(page: Page, evidence: Evidence) -> str:
-    return " ".join((evidence.title or page.title)[:300].split())
+    return Suspicion(_kind(points), signs, _signs_of_an_article(text, evidence), needed)
 
 
 def _kind(points: Points) -> Code:
@@ -111,11 +111,11 @@ def _each(codes: Iterable[Code], points: int) -> Points:
     return +Counter(dict.fromkeys(codes, points))
 
 
-def _headlines(title: str, text: Prose) -> Points:
+def _headlines(text: Prose) -> Points:
     """The best of the title and the first headings, and a point more if they agree."""
     in_title: Points = Counter()
     in_headings: Points = Counter()
-    for part in _TITLE_PARTS.split(title):
+    for part in _TITLE_PARTS.split(text.title):
         in_title |= _headline(prose.find(part))
     main = [heading for heading in text.headings if heading.level == 1][:3]
     for heading in main:
@@ -180,7 +180,7 @@ def _sign_in_form(text: Prose, evidence: Evidence) -> Points:
     return _each([Code.LOGIN_WALL], 1 + labels if evidence.password_field else labels // 2)
 
 
-def _banners(title: str, text: Prose) -> Points:
+def _banners(text: Prose) -> Points:
     """Real pages carry banners too, so one counts only when there is little else."""
     own = text.size + text.code + text.labels // 3
     has_menus = text.menus > _A_SITES_MENUS
@@ -190,32 +190,38 @@ def _banners(title: str, text: Prose) -> Points:
     is_loading = any("NEEDS_JS titles" in found.sections for found in text.banners)
     if is_loading and not (has_menus or text.says_something()):
         points[Code.NEEDS_JS] += 2
-    elif text.topic(title) and text.says_something():
+    elif text.topic and text.says_something():
         del points[Code.NEEDS_JS]
-    is_a_page = (has_menus and text.has_h1) or "policy" in prose.find(title).sections
+    is_a_page = (has_menus and text.has_h1) or "policy" in prose.find(text.title).sections
     if is_a_page or text.consent < _NEXT_TO_NOTHING:
         del points[Code.CONSENT_WALL]
     return points & _each(_KINDS, _MOST_FROM_SENTENCES)
 
 
-def _manner(text: Prose, *, has_a_notice: bool) -> int:
-    """What notices of every kind do: they apologise, advise, and stand outside any site."""
-    is_bare = text.menus < _A_SITES_MENUS // 2 and not text.code
-    stands_alone = has_a_notice and is_bare
-    return min(text.has("advice") + min(text.has("apology"), 1) + stands_alone, 3)
+def _stands_alone(text: Prose, evidence: Evidence, headlined: Points, said: Points) -> bool:
+    """Whether a notice's words come with none of a site's menus around them."""
+    if text.code or text.menus >= _A_SITES_MENUS // 2:
+        return False
+    if text.size >= _A_FEW_SENTENCES:
+        return bool(said)
+    # Fewer words are easily misread: in a file they may be data, and "Sign in" may be a menu.
+    is_a_web_page = bool(text.title or evidence.source)
+    return (
+        is_a_web_page and not text.topic and any(c is not Code.LOGIN_WALL for c in headlined + said)
+    )
 
 
-def _signs_of_an_article(title: str, text: Prose, evidence: Evidence) -> int:
+def _signs_of_an_article(text: Prose, evidence: Evidence) -> int:
     if text.size + text.code < _A_FEW_SENTENCES // 2:
-        return 2 * (_topic(title, text) == 2)
-    explains = text.has("explaining") + ("explaining" in prose.find(title).sections)
+        return 2 * (_topic(text) == 2)
+    explains = text.has("explaining") + ("explaining" in prose.find(text.title).sections)
     has_example = text.code > 0 and text.size > _A_FEW_SENTENCES
-    return 2 * min(explains, 3) + _topic(title, text) + evidence.dated + has_example
+    return 2 * min(explains, 3) + _topic(text) + evidence.dated + has_example
 
 
-def _topic(title: str, text: Prose) -> int:
+def _topic(text: Prose) -> int:
     """Points for a title and a main heading that agree on words that are not a notice's."""
-    if not (heading := text.topic(title)) or "apology" in heading.found.sections:
+    if not (heading := text.topic) or "apology" in heading.found.sections:
         return 0
     # Two or three words may be no more than the site's name.
     enough = (4, 6) if heading.found.sections & {"reader", "subject"} else (2, 4)

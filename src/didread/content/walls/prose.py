@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from didread.content.walls import signals
 from didread.content.walls.signals import Found
+from didread.words import one_line
 
 AMPLE = 6000  # no notice has this much to say
 
@@ -45,6 +46,7 @@ class Sentence(NamedTuple):
 class Prose:
     """Sizes are in characters, as `signals.length` counts them."""
 
+    title: str = ""
     size: int = 0  # the page's own words: not those below, nor banners and legal lines
     labels: int = 0
     linked: int = 0
@@ -66,9 +68,13 @@ class Prose:
     def says_something(self) -> bool:
         return self.size > 0 or any(sentence.found.words >= 3 for sentence in self.sentences)
 
-    def topic(self, title: str) -> Heading | None:
+    @property
+    def topic(self) -> Heading | None:
         """The main heading, if the title agrees with it."""
-        return next((h for h in self.headings if h.level == 1 and h.text in _words_of(title)), None)
+        title = _words_of(self.title)
+        return next(
+            (each for each in self.headings if each.level == 1 and each.text in title), None
+        )
 
 
 def least_size(markdown: str) -> int:
@@ -96,8 +102,8 @@ def first_headings(markdown: str) -> list[str]:
     return [without_targets(text[:300].partition("\n")[0]) for text in after if text]
 
 
-def read(markdown: str) -> Prose:
-    prose = Prose()
+def read(markdown: str, title: str = "") -> Prose:
+    prose = Prose(title=one_line(title, 300))
     in_dialog = 0
     for line, is_code in _lines(markdown):
         if is_code:
