@@ -48,7 +48,7 @@ def example(corpus: str, truth: Row, body: bytes) -> Example | None:
     if len(blocks) < 3:
         return None
     label, weight = _aligned(blocks, truth) if "text" in truth else _spotted(blocks, truth)
-    survey = Survey(layout, declared)
+    survey = Survey(layout, declared, truth["url"])
     return Example(corpus, truth, layout, survey, np.float32(label), np.float32(weight))
 
 

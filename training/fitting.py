@@ -17,18 +17,18 @@ from didread.content.selection.model import LEAVES, Forest, Model
 from didread.content.selection.survey import Floats
 from training.examples import SEED, Example
 
-TREES = 100
-ROWS = 90_000
+TREES = 120
+ROWS = 120_000
 _PARTS = 4
 _FEWEST_SITES = 4  # that use a word, for it to get a weight
 _DOUBT = 4  # a word starts out as if this many sites had used it to no effect
 _BOOSTING = {
     "objective": "cross_entropy",
     "num_leaves": LEAVES,
-    "learning_rate": 0.12,
+    "learning_rate": 0.1,
     "min_data_in_leaf": 120,
     "lambda_l2": 30,
-    "feature_fraction": 0.3,
+    "feature_fraction": 0.2,
     "max_bin": 63,
     "boost_from_average": False,
     "deterministic": True,
@@ -70,7 +70,7 @@ Tally = list[dict[str, list[float]]]  # for each vocabulary and word, its mean l
 
 
 def _tally(examples: Sequence[Example]) -> Tally:
-    sums = [defaultdict(lambda: [0.0, 0.0]) for _ in range(3)]
+    sums = [defaultdict(lambda: [0.0, 0.0]) for _ in features.bags(examples[0].survey)]
     for example in examples:
         page, host = example.survey, site(example.truth)
         liked, total = page.totals(np.stack([example.label * example.weight, example.weight]))

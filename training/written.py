@@ -91,13 +91,21 @@ def page(article: Row, random: Random) -> tuple[Row, bytes] | None:
     pick, title = author.pick, author.phrase(3, 8)
     lead = pick(["", author.facts(), author.facts(), f"<p>{author.phrase(5, 20)}.</p>"])
     tag = pick(["div", "section", "header"])
+    holder = pick(["div", "div", "section", "aside"])
     top = f"<h1>{title}</h1>"
-    top = pick([f'<{tag} class="{pick(_LEADS)}">{top}{lead}</{tag}>', f"{top}<div>{lead}</div>"])
+    name = pick(_LEADS)
+    top = pick(
+        [
+            f'<{tag} class="{name}">{top}{lead}</{tag}>',
+            f'{top}<{holder} class="{name}">{lead}</{holder}>',
+        ]
+    )
     text = author.several(author.extra, 0, 2) + author.several(author.paragraph, 1, 6)
     text += author.several(lambda: pick([author.extra, author.paragraph])(), 2, 14)
     main = pick(
         [
             *("<main>{}{}</main>", "<article>{}{}</article>", "{}{}", "{}<main>{}</main>"),
+            "{}<article>{}</article>",
             *("<main>{}<article>{}</article></main>", '<div id="content">{}{}</div>'),
         ]
     ).format(top, text)
@@ -105,16 +113,22 @@ def page(article: Row, random: Random) -> tuple[Row, bytes] | None:
     related = (
         f"<h3>Related</h3><ul>{author.several(lambda: f'<li>{author.link()}</li>', 3, 6)}</ul>"
     )
-    comments = author.several(lambda: f'<div class="comment">{author.paragraph()}</div>', 1, 4)
+    comment = pick(['<div class="comment">{}</div>', '<li class="comment">{}</li>'])
+    signature = pick(["", f'<b class="author">{author.phrase(1, 2)}</b>'])
+    comments = pick(["", "<h3>Comments</h3>"]) + author.several(
+        lambda: comment.format(signature + author.paragraph()), 1, 12
+    )
     before = pick(["<nav>{}</nav>", "<header><nav>{}</nav></header>", '<div class="menu">{}</div>'])
     after = [
         pick(["", f"<aside>{related}</aside>", f'<div class="sidebar">{related}</div>']),
-        pick(["", "", f'<section id="comments"><h3>Comments</h3>{comments}</section>']),
+        pick(["", "", f'<section id="comments">{comments}</section>']),
         pick(["", "", '<div class="cookie-banner">We use cookies. <button>Accept</button></div>']),
         pick(["<footer>{}</footer>", '<div class="footer">{}</div>']).format(
             pick(["", author.menu()]) + f"<p>© 2026 {author.phrase(1, 3)}</p>"
         ),
     ]
-    body = f"<title>{title}</title>{before.format(author.menu())}{main}{''.join(after)}"
+    head = pick(["", '<meta property="og:type" content="article">'])
+    head += f"<title>{pick([title, title + ' | ' + author.phrase(1, 3), author.phrase()])}</title>"
+    body = f"{head}{before.format(author.menu())}{main}{''.join(after)}"
     wanted = "\n".join(turbohtml.parse(main).stripped_strings)
     return {"id": article["id"], "url": article["url"], "text": wanted}, body.encode()

@@ -25,7 +25,9 @@ _BLOCK_TAGS = frozenset(
     | {"hgroup", "hr", "legend", "li", "main", "nav", "noscript", "p", "pre", "section", "summary"}
     | {"table", "tbody", "td", "textarea", "tfoot", "th", "thead", "tr", *_HEADINGS, *_LISTS}
 )
-_SPACED_TAGS = frozenset({"button", "label", "time", "input", "img", "svg"})
+_MENUS = _LISTS | {"nav"}
+_SHAPED = frozenset({"li", "blockquote", "pre", "table", *_HEADINGS, *_LISTS})
+_SPACED = _BLOCK_TAGS | {"button", "label", "time", "input", "img", "svg"}
 
 
 class Kind(IntEnum):
@@ -54,6 +56,7 @@ class Block:
     linked: int  # characters inside links
     inlines: list[Element]
     in_list: bool
+    pictures: int  # since the block before
 
     @property
     def prose(self) -> int:
@@ -110,7 +113,7 @@ class _Cutter:
         self._written: list[str] = []
         self._plain: list[str] = []
         self._inlines: list[Element] = []
-        self._linked = 0
+        self._linked = self._pictures = 0
         # What encloses it.
         self._spans: dict[str, _Span] = {}
         self._heading = 0
@@ -127,10 +130,12 @@ class _Cutter:
         while True:
             for node in children:
                 if type(node) is Text:
-                    written.append(text := node.data)
-                    plain.append(text)
-                    if "[" in spans:
-                        self._linked += len(text.strip())
+                    text = node.data
+                    if written or not text.isspace():
+                        written.append(text)
+                        plain.append(text)
+                        if "[" in spans:
+                            self._linked += len(text.strip())
                     after_element = False
                 elif type(node) is Element:
                     tag = node.tag
@@ -138,7 +143,7 @@ class _Cutter:
                         if written:
                             self._end_block()
                         stack.append((children, node, tag, len(blocks)))
-                        children = self._open_block(node, tag)
+                        children = self._open_block(node, tag) if tag in _SHAPED else iter(node)
                     else:
                         stack.append((children, node, tag, -1))
                         children = self._open_inline(node, tag, after_element, one_line)
@@ -150,9 +155,9 @@ class _Cutter:
                 children, element, tag, first = stack.pop()
                 if first >= 0:
                     self._close_block(element, tag, first)
-                elif (span := spans.get(MARKS.get(tag, ""))) and span.element is element:
+                elif tag in MARKS and (span := spans.get(MARKS[tag])) and span.element is element:
                     self._write_span(spans.pop(span.mark))
-                elif tag in _SPACED_TAGS or tag in _BLOCK_TAGS:
+                elif written and tag in _SPACED:
                     self._add(" ")
                 after_element = first < 0
 
@@ -169,11 +174,13 @@ class _Cutter:
             else:
                 self._add(BREAK)
             return iter(())
-        if tag in _SPACED_TAGS or tag in _BLOCK_TAGS:
-            self._add(inline.stand_in(element, tag))
+        if tag in _SPACED:
+            if (sign := inline.stand_in(element, tag)) != " " or self._written:
+                self._add(sign)
+            self._pictures += tag == "img"
             if tag == "svg":
                 return iter(())
-        elif after_element and "`" not in self._spans:
+        elif after_element and self._written and "`" not in self._spans:
             self._add(SEAM)
         self._inlines.append(element)
         if (mark := MARKS.get(tag)) and mark not in self._spans and "`" not in self._spans:
@@ -194,9 +201,7 @@ class _Cutter:
             raise TooMuch(MOST_MARKUP, "characters of link addresses")
 
     def _open_block(self, element: Element, tag: str) -> Iterator[Node]:
-        if tag == "div" or tag == "p":
-            pass
-        elif tag == "li":
+        if tag == "li":
             self._open_item(element)
         elif tag in _HEADINGS:
             self._heading = _HEADINGS[tag]
@@ -240,6 +245,8 @@ class _Cutter:
         end, orphans = len(self.layout.blocks), self._orphans
         if end == first:
             return
+        if end - first > 2 and tag in _MENUS and self._is_menu(tag, first):
+            self._fuse(first)
         if orphans[-1].start == first:
             orphans[-1].elements.append(element)
             return
@@ -248,6 +255,25 @@ class _Cutter:
             orphans.pop().parent = group
         orphans.append(group)
         self.layout.groups.append(group)
+
+    def _is_menu(self, tag: str, first: int) -> bool:
+        blocks = self.layout.blocks[first:]
+        if tag == "nav":
+            return not any(block.prose for block in blocks)
+        return all(block.kind is Kind.ITEM and block.linked > 0.9 * len(block.text) for block in blocks)
+
+    def _fuse(self, first: int) -> None:
+        """Half of a page's blocks are items of menus, and a menu is kept or left as a whole."""
+        layout = self.layout
+        parts = layout.blocks[first:]
+        text = " ".join([part.text for part in parts])
+        kind = Kind.ITEM if parts[0].kind is Kind.ITEM else Kind.PROSE
+        menu = Block(joined(parts), text, kind, len(text), parts[0].inlines, parts[-1].in_list, 0)
+        for boxes in (layout.leaves, layout.groups, self._orphans):
+            while boxes and boxes[-1].start >= first:
+                boxes.pop()
+        del layout.blocks[first:]
+        self._place(menu)
 
     def _write_table(self, table: Element) -> None:
         texts = []
@@ -278,8 +304,7 @@ class _Cutter:
                 self._append_prose(markdown, text)
         self._written.clear()
         self._plain.clear()
-        if self._inlines:
-            self._inlines, self._linked = [], 0
+        self._inlines, self._linked = [], 0
         for span in self._spans.values():
             span.start = 0
 
@@ -294,15 +319,18 @@ class _Cutter:
         self._append(markdown, text, kind)
 
     def _append(self, markdown: str, text: str, kind: Kind) -> None:
-        layout = self.layout
         if "[" in self._spans:
             self._inlines.append(self._spans["["].element)
         in_list = bool(self._numbers) and kind < Kind.CODE
+        self._place(Block(markdown, text, kind, self._linked, self._inlines, in_list, self._pictures))
+        self._inlines, self._linked, self._pictures, self._bullet = [], 0, 0, ""
+
+    def _place(self, block: Block) -> None:
+        layout = self.layout
         leaf = Box(len(layout.blocks), len(layout.blocks) + 1, [])
-        layout.blocks.append(Block(markdown, text, kind, self._linked, self._inlines, in_list))
+        layout.blocks.append(block)
         layout.leaves.append(leaf)
         self._orphans.append(leaf)
-        self._inlines, self._linked, self._bullet = [], 0, ""
 
 
 def _whole_number(value: str | None, default: int) -> int:

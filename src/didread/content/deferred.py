@@ -71,8 +71,9 @@ def open_shadow_trees(document: Document) -> None:
 def label_tabs(document: Document) -> list[list[Element]]:
     """Head each tab panel with its tab's name, and return the panels of each set of tabs."""
     sets: dict[object, list[Element]] = {}
-    for panel in document.select(TAB_PANELS):
-        sets.setdefault(panel.parent, []).append(panel)
+    for panel in document.select('[role="tabpanel"], [class*="tab"]'):  # quicker than the full list
+        if panel.matches(TAB_PANELS):
+            sets.setdefault(panel.parent, []).append(panel)
     found = [panels for panels in sets.values() if len(panels) > 1]
     for panels in found:
         tabs = _tabs_before(panels[0])

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 TAB_PANELS = (
     '[role="tabpanel"], .tab-pane, .tab-panel, .tabpanel, .tabs-panel, .tabs__panel, .tab-content,'
-    " .tabcontent, .tabs__content, .tabbed-block, .ui-tabs-panel, .sd-tab-content, [data-tab-panel]"
+    " .tabcontent, .tabs__content, .tabbed-block, .ui-tabs-panel, .sd-tab-content"
 )
 # Hidden now, but one click away. So is whatever a control names: see CONTROL_ATTRIBUTES.
 REVEALABLE = (

@@ -26,7 +26,7 @@ def read(body: bytes | str, encoding: str | None, url: str, requested_url: str) 
         layout = visible_blocks(document, url)
     except TooMuch as excess:
         return limits.refusal(*excess.args)
-    kept = main_blocks(layout, declared)
+    kept = main_blocks(layout, declared, url)
     page = Page(
         url=url,
         requested_url=requested_url,

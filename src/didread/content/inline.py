@@ -52,10 +52,9 @@ def escaped(text: str) -> str:
 
 def marked(mark: str, raw: str, element: Element, before: str, links: Links) -> str:
     """The content of an inline element with its mark, which hugs the words."""
-    text = raw.strip().strip(" \x00\x01\u200b")
-    if not (text.isprintable() and text) and not tidy(text):
+    text = raw.strip().strip(" \n\t\x00\x01\u200b")
+    if not (text[:1].isalnum() or tidy(text)):
         return raw
-    start = raw.index(text)
     match mark:
         case "[":
             written = links.written(text, element.attr("href") or "")
@@ -69,7 +68,7 @@ def marked(mark: str, raw: str, element: Element, before: str, links: Links) -> 
             written = f"({text})"
         case _:
             written = f"{mark}{text}{mark}"
-    return raw[:start] + written + raw[start + len(text) :]
+    return raw.replace(text, written, 1)
 
 
 def _code(text: str) -> str:

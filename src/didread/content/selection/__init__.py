@@ -2,33 +2,28 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from didread.content.blocks import Layout
 from didread.content.metadata import Metadata
-
-if TYPE_CHECKING:
-    from didread.content.selection.model import Model
 
 _SHORT_PAGE = 1000  # characters: there is little to save, and any line may be the one that matters
 _MOST_BLOCKS = 10_000  # in a book, the menus are a rounding error
 _MENUS = 'nav, [role="navigation"], :is(footer, [role="contentinfo"]):not(main *, article *)'
 
 
-def main_blocks(layout: Layout, declared: Metadata, model: Model | None = None) -> list[bool]:
+def main_blocks(layout: Layout, declared: Metadata, url: str) -> list[bool]:
     """For each block, whether to keep it. Some block always is."""
-    if not needs_model(layout):
+    if not _needs_model(layout):
         return _all_but_menus(layout)
     # Imported here, since numpy takes longer to load than a page takes to read.
     from didread.content.selection.choice import choose
     from didread.content.selection.model import shipped
     from didread.content.selection.survey import Survey
 
-    survey = Survey(layout, declared)
-    return choose(survey, (model or shipped()).chances(survey))
+    survey = Survey(layout, declared, url)
+    return choose(survey, shipped().chances(survey))
 
 
-def needs_model(layout: Layout) -> bool:
+def _needs_model(layout: Layout) -> bool:
     blocks = layout.blocks
     return 3 <= len(blocks) <= _MOST_BLOCKS and sum(len(b.text) for b in blocks) > _SHORT_PAGE
 

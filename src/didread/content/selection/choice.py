@@ -37,8 +37,9 @@ def _lead(page: Survey, chances: Floats, kept: Mask) -> Mask:
     at = np.arange(page.size)
     after = at > page.headline
     prose_starts = np.argmax(after & kept & (page.prose > 0))
-    # In a news story or a post, that is mostly the byline and a picture's caption.
-    least = _LIKELY_ENOUGH if "article" in page.types else _CONCEIVABLE
+    # In a news story or a post, that is also where the byline and a picture's caption are.
+    may_be_credit = (page.inline_count > 0) | (page.pictures > 0)
+    least = np.where(may_be_credit & ("article" in page.types), _LIKELY_ENOUGH, _CONCEIVABLE)
     return after & (at < prose_starts) & (chances > least) & (page.headline_fit > 0)
 
 

@@ -6,6 +6,7 @@ Training calls these same functions, so any change here needs `python -m trainin
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+import re
 from itertools import repeat
 from typing import Any
 
@@ -16,28 +17,32 @@ from didread.content.blocks import Kind
 from didread.content.selection.survey import LANDMARKS, Bags, Floats, Survey
 
 # How far a word speaks for main content: as a box's name, an inline element's, or in the text.
-Lexicon = tuple[Mapping[str, float], Mapping[str, float], Mapping[str, float]]
+Lexicon = tuple[Mapping[str, float], ...]
 Rows = Iterator[NDArray[Any]]
 
 _PAGE_TYPES = ("article", "news", "blog", "product", "discussion", "itemlist", "collection")
-_CHARACTER_CLASSES = (" ", ".!?。", ",;，、", "0123456789", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", ":|/»©@")
+_CHARACTER_CLASSES = (" ", ".!?。", ",;，、", "0123456789", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", ":|/»©@", "$€£¥")
+_PRICE = re.compile(r"[$€£¥₹]")
+_PATH_KINDS = ("product|/p/|/itm/|/dp/", "collection|categor|/c/|shop", "thread|topic|forum|question|/t/", "doc|guide|reference", r"blog|news|article|/20\d\d/", "service|solution")
 _CLASS_OF = np.zeros(0x10000, np.intp)
 for _number, _members in enumerate(_CHARACTER_CLASSES, 1):
     _CLASS_OF[[ord(member) for member in _members]] = _number
 
 
-def bags(page: Survey) -> tuple[Bags, Bags, Bags]:
-    return page.box_names, page.inline_names, page.opening_words
+def bags(page: Survey) -> tuple[Bags, ...]:
+    return page.box_names, page.inline_names, page.opening_words, page.link_words
 
 
 def first_look(page: Survey, lexicon: Lexicon) -> Floats:
-    names, inlines, words = map(_weighed, bags(page), lexicon)
+    names, inlines, words, addresses = map(_weighed, bags(page), lexicon)
     rows = [
         *_own(page),
         *_place(page),
         *_whole_page(page),
         inlines,
         words,
+        addresses,
+        *_topic(page),
         *_names(page, names),
         *_company(page, names[0], words[0]),
     ]
@@ -88,6 +93,20 @@ def _own(page: Survey) -> Rows:
     yield page.landmarks >> np.arange(len(LANDMARKS))[:, None] & 1
 
 
+def _topic(page: Survey) -> Rows:
+    """Signs of what a block is about: the title's words, prices and pictures."""
+    on_topic = _weighed(page.opening_words, page.title_words)[0]
+    priced = np.array([len(text) < 80 and _PRICE.search(text) is not None for text in page.samples])
+    signs = np.array([on_topic, priced, page.pictures], np.float32)
+    yield signs
+    yield _window(signs, -3, 4)
+    totals = page.totals(signs)
+    density = np.vstack([totals / (page.end - page.start), totals[1] / (totals[1, -1] + 1)])
+    yield from (density[:, around] for around in list(_ancestors(page, 3))[1:])
+    yield np.broadcast_to(density[:3, -1:], signs.shape)
+    yield _by_family(page, on_topic) / _by_family(page, np.ones(page.size))
+
+
 def _place(page: Survey) -> Rows:
     at = np.arange(page.size)
     before = np.cumsum(page.prose) - page.prose
@@ -104,6 +123,8 @@ def _place(page: Survey) -> Rows:
 def _whole_page(page: Survey) -> Rows:
     facts = [page.size, page.prose.sum(), page.prose.sum() / page.length.sum(), page.headline_fit]
     facts += [name in page.types for name in _PAGE_TYPES]
+    facts += [page.path.rstrip("/").count("/"), page.path.count("-")]
+    facts += [re.search(kind, page.path) is not None for kind in _PATH_KINDS]
     for landmark in ("main", "article"):
         inside = page.landmarks >> LANDMARKS.index(landmark) & 1
         facts.append((inside * page.length).sum() / page.length.sum())
@@ -192,7 +213,8 @@ def _window(values: NDArray[Any], low: int, high: int) -> NDArray[Any]:
     np.cumsum(values, axis=1, dtype=float, out=running[:, 1:])
     at = np.arange(size)
     sums: NDArray[Any] = running.take(at + high, 1, mode="clip")
-    return sums - running.take(at + low, 1, mode="clip")
+    sums -= running.take(at + low, 1, mode="clip")
+    return sums
 
 
 def _by_family(page: Survey, values: NDArray[Any]) -> NDArray[Any]:

@@ -7,12 +7,13 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
+from urllib.parse import urlsplit
 
 import numpy as np
 from numpy.typing import NDArray
 from turbohtml import Element
 
-from didread.content.blocks import Kind, Layout
+from didread.content.blocks import Block, Kind, Layout
 from didread.content.metadata import Metadata
 
 Floats = NDArray[np.float32]
@@ -25,8 +26,12 @@ LANDMARKS = (
 _ROLES = {"navigation": "nav", "complementary": "aside", "banner": "header", "main": "main"}
 _ROLES |= {"contentinfo": "footer", "dialog": "aside", "menu": "nav"}
 _BITS = {tag: 1 << bit for bit, tag in enumerate(LANDMARKS)}
-_NAME_PART = re.compile(r"[A-Z]?[a-z]+[1-6]?|[A-Z]{2,}")
-_ALL_DIGITS_ALIKE = str.maketrans("123456789", "000000000")
+_HUMP = re.compile(rb"[A-Z](?<=[a-z].)")
+_NAME_LETTERS = bytes(
+    ord(char.lower() if char.isalpha() or char in "\0 " else "-") for char in map(chr, range(128))
+).ljust(256, b"-")
+_ADDRESS_PART = re.compile(r"^/|[#?]|(?<![\w-])[a-z]+(?![\w-])")
+_ALL_DIGITS_ALIKE = bytes.maketrans(b"123456789", b"000000000")
 _SAMPLE = 300  # characters of a block whose make-up stands for the whole
 
 
@@ -47,7 +52,7 @@ class Bags:
 class Survey:
     """Boxes are numbered with the blocks first, then the groups, then one box around them all."""
 
-    def __init__(self, layout: Layout, declared: Metadata) -> None:
+    def __init__(self, layout: Layout, declared: Metadata, url: str) -> None:
         blocks, boxes = layout.blocks, layout.leaves + layout.groups
         self.size, outermost = len(blocks), len(boxes)
         numbers = {id(box): number for number, box in enumerate(boxes)}
@@ -64,10 +69,15 @@ class Survey:
         self.landmarks = self.inherited(np.bitwise_or, np.array(landmarks))[: self.size]
 
         texts = [block.text for block in blocks]
-        openings = "\0".join(text[:70] for text in texts).lower().translate(_ALL_DIGITS_ALIKE)
+        openings = "\0".join([text[:70] for text in texts]).lower()
+        openings = openings.encode().translate(_ALL_DIGITS_ALIKE).decode()
         self.opening_words = Bags.of(
             [opening.split()[:10] or [""] for opening in openings.split("\0")], range(self.size)
         )
+        self.link_words = Bags.of([_link_words(block) for block in blocks], range(self.size))
+        self.pictures = np.array([block.pictures for block in blocks], np.float32)
+        self.title_words = dict.fromkeys(declared.title.lower().split(), 1.0)
+        self.path = urlsplit(url).path.lower()
         self.kind = np.array([block.kind for block in blocks], np.float32)
         self.length = np.array([len(text) for text in texts], np.float32)
         self.linked = np.minimum(np.array([b.linked for b in blocks], np.float32), self.length)
@@ -110,26 +120,39 @@ def _described(elements: list[Element]) -> tuple[str, int]:
         if (tag := element.tag) == "body":
             break
         names.append(tag)
-        if element.attrs:
-            attr = element.attr
-            role = attr("role") or ""
-            names += (attr("class") or "")[:120], attr("id") or "", attr("itemprop") or "", role
+        if classes := element.attr("class"):
+            names.append(classes[:90])
+        if name := element.attr("id") or element.attr("itemprop"):
+            names.append(name[:60])
+        if role := element.attr("role"):
+            names.append(role[:20])
             tag = _ROLES.get(role, tag)
         landmarks |= _BITS.get(tag, 0)
     return " ".join(names), landmarks
 
 
 def _inline_names(elements: list[Element]) -> str:
-    return " ".join([f"{e.tag} {(e.attr('class') or '')[:60]}" for e in elements[:4]])
+    return " ".join([f"{e.tag} {(e.attr('class') or '')[:40]}" for e in elements[:3]])
+
+
+def _link_words(block: Block) -> list[str]:
+    """The words in the address of a block's first link, such as `tag`, `author` or `products`."""
+    if not block.linked:
+        return [""]
+    href = next((e.attr("href") for e in block.inlines if e.tag == "a"), None) or ""
+    return _ADDRESS_PART.findall(href[:100])[:6] or [""]
 
 
 def _name_bags(names: Sequence[str]) -> Bags:
-    bags: dict[tuple[str, ...], int] = {}
-    numbers = {}
-    for name in dict.fromkeys(names):
-        parts = " ".join(_NAME_PART.findall(name)).lower().split()
-        numbers[name] = bags.setdefault(tuple(dict.fromkeys(parts)) or ("",), len(bags))
-    return Bags.of(list(bags), map(numbers.__getitem__, names))
+    """Each name whole and in its parts: `postBody` gives `post-body`, `post` and `body`."""
+    distinct = list(dict.fromkeys(names))
+    # All at once and as bytes, which is several times quicker than name by name.
+    spelled = _HUMP.sub(rb"-\g<0>", "\0".join(distinct).encode(errors="replace")).translate(_NAME_LETTERS, b"0123456789")
+    spellings = spelled.decode().split("\0")
+    numbers = {spelling: number for number, spelling in enumerate(dict.fromkeys(spellings))}
+    number_of = dict(zip(distinct, map(numbers.__getitem__, spellings), strict=True))
+    bags = [[*dict.fromkeys(f"{name} {name.replace('-', ' ')}".split())] or [""] for name in numbers]
+    return Bags.of(bags, map(number_of.__getitem__, names))
 
 
 def _numbered(keys: Iterable[Hashable]) -> Ints:
@@ -141,11 +164,11 @@ def _headline(layout: Layout, title: str, levels: Ints) -> tuple[int, float]:
     """The block that heads the main content, and how well it agrees with the page's title."""
     title_words = set(re.findall(r"\w+", title.lower()))
     best, best_fit = 0, 0.0
-    for number in np.flatnonzero(levels)[:60].tolist():
+    for number in np.flatnonzero((levels > 0) & (levels < 4))[:40].tolist():
         block = layout.blocks[number]
         words = set(re.findall(r"\w+", block.text[:200].lower()))
         fit = 2 * len(words & title_words) / (len(words) + len(title_words) + 1)
-        fit += 0.4 * (levels[number] == 1) - 0.15 * (block.linked > 0)
+        fit += 0.4 * (int(levels[number]) == 1) - 0.15 * (block.linked > 0)
         if fit > max(best_fit, 0.3):
             best, best_fit = number, fit
     return best, best_fit

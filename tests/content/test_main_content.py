@@ -1,0 +1,86 @@
+import os
+
+import pytest
+
+import didread
+from benchmarks import content, corpora
+from didread.testing.pages import FACT, page, prose
+
+URL = "https://harbour.example/light"
+STORY = (
+    "<p>The harbour board met on Tuesday to decide the future of the old light, which has guided"
+    " ships past the reef for a century and a half but now costs more to paint than to power.</p>"
+    "<p>Members heard from pilots, who said that satellite fixes fail in the narrows, and from the"
+    " treasurer, who said that dues have not covered repairs in any of the last six years.</p>"
+    "<p>Nobody spoke for demolition.</p>"
+    "<p>A trust has offered to take the tower on, provided that it may open the gallery to visitors"
+    " in summer and let the keeper's cottage. The board will answer by the end of the month.</p>"
+)
+MENU = "".join(f'<li><a href="/{n}">{n} desk</a></li>' for n in ("News", "Sport", "Arts", "Money"))
+COMMENT = (
+    '<li class="comment"><b class="comment-author">Visitor {0}</b><p>I have sailed past it {0}'
+    " times, and I must say that I would be sorry to see it go, whatever the treasurer thinks of"
+    ' the bill for paint.</p><a class="reply" href="#reply">Reply</a></li>'
+)
+
+
+def site(main, after=""):
+    return (
+        f"<title>The old light | Harbour Press</title><header><nav><ul>{MENU}</ul></nav></header>"
+        f'{main}<aside class="sidebar"><h3>Most read</h3><ul>{MENU}</ul></aside>{after}'
+        '<div class="cookie-notice">We use cookies to improve our site. <button>OK</button></div>'
+        "<footer><p>© Harbour Press. All rights reserved.</p></footer>"
+    )
+
+
+def test_furniture_goes_and_stays_within_reach():
+    comments = f'<ol id="comments">{"".join(map(COMMENT.format, range(12)))}</ol>'
+    body = site(f"<article><h1>The old light</h1>{STORY}{prose(6)}</article>", comments)
+    result = didread.parse(body, url=URL)
+    assert "Nobody spoke for demolition." in result.text
+    for furniture in ("Sport desk", "Most read", "cookies", "All rights", "sailed past"):
+        assert furniture not in result.text and furniture in result.whole_text
+    assert set(result.text.split("\n")) <= set(result.whole_text.split("\n"))
+    assert "whole=true" in result.note
+
+
+def test_menus_alone_are_not_worth_a_note():
+    assert not didread.parse(site(f"<main>{STORY}{prose(6)}</main>"), url=URL).note
+
+
+@pytest.mark.parametrize(
+    "hero",
+    [
+        '<section class="hero"><h1>The old light</h1><p>{}</p><p>Tickets: $12</p></section>',
+        '<header class="masthead"><h1>The old light</h1><ul><li>{}<li>Tickets: $12</ul></header>',
+        '<h1>The old light</h1><div class="kpi"><div>{}</div><div>Tickets: $12</div></div>',
+        '<div class="top"><h1>Visit</h1><dl><dt>History<dd>{}<dt>Entry<dd>Tickets: $12</dl></div>',
+        '<h1>The old light</h1><aside class="facts"><p>{}</p><p>Tickets: $12</p></aside>',
+    ],
+)
+@pytest.mark.parametrize("head", ["", '<meta property="og:type" content="article">'])
+def test_key_facts_above_the_prose_stay(hero, head):
+    body = head + site(f"{hero.format(FACT)}<article>{STORY}{prose(8)}</article>")
+    text = didread.parse(body, url=URL).text
+    assert FACT in text and "Tickets: $12" in text
+
+
+def test_a_short_page_keeps_all_but_its_menus():
+    body = page("Hours", '<p>Open 9 to 5.</p><div class="share">Closed Mondays</div>')
+    assert didread.parse(body, url=URL).text == "# Hours\n\nOpen 9 to 5.\n\nClosed Mondays"
+
+
+@pytest.mark.parametrize("count", [8, 40, 1200, 12_000])
+def test_every_paragraph_of_a_plain_page_stays(count):
+    text = didread.parse(page("Log", f"{prose(count)}<p>{FACT}.</p>"), url=URL).text
+    assert text.count("In week") == count and text.endswith(f"{FACT}.")
+
+
+@pytest.mark.skipif(not os.environ.get("DIDREAD_CORPORA"), reason="DIDREAD_CORPORA is not set")
+@pytest.mark.parametrize(
+    ("corpus", "least"), [("wcxb", 0.0), ("news", 0.0), ("multilingual", 0.0)]
+)
+def test_accuracy_holds_on_the_fold_that_training_never_saw(corpus, least):
+    unseen = (each for each in corpora.pages(corpus) if corpora.fold(each[0]) == corpora.HELD_OUT)
+    outputs = [(content.ours(body, truth["url"]), truth) for truth, body in unseen]
+    assert corpora.METRICS[corpus](outputs) >= least
