@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.corpora import METRICS, Row, pages
 from didread.content import html, metadata
-from didread.content.blocks import Layout
+from didread.content.layout import Layout
 from didread.content.selection.survey import Floats, Survey
 from training import written
 

@@ -58,6 +58,12 @@ def test_what_lies_within_a_hidden_element_never_shows(tags):
     assert "planted" not in result.text + result.whole_text
 
 
+@pytest.mark.parametrize("url", ["", "http://[", "file:///a", "https://a.example/\ud800"])
+def test_any_address_will_do(url):
+    body = page("Light", f'<p><a href="x">{FACT}</a>.</p>{prose(9)}', '<base href="//[">')
+    assert FACT in didread.parse(body, url=url).text
+
+
 @pytest.mark.parametrize("tag", ["<div>", "<b>", "<blockquote>", "<ul><li>", "<table><tr><td>"])
 def test_deep_nesting_is_read(tag):
     assert FACT in read(f"{tag * 3000}{FACT}.").text
@@ -74,8 +80,9 @@ def test_nesting_that_would_bare_hidden_text_is_refused():
         "<table><tr><th>a<th>b" + "<tr><td colspan=1000 rowspan=1000>cell" * 2000,
         "<blockquote>" * 400 + "<p>line</p>" * 2000,
         f'<base href="https://a.example/{"x" * 100_000}/">' + '<p><a href="y">link</a>' * 2000,
+        f'<p style="font-size:{"0" * 200_000}1x">A style that invites backtracking.',
     ],
-    ids=["spans", "indents", "base address"],
+    ids=["spans", "indents", "base address", "style"],
 )
 def test_a_small_page_cannot_make_a_huge_text(html):
     assert 0 < len(read(html).text) < 10 * len(html)

@@ -77,9 +77,7 @@ def test_every_paragraph_of_a_plain_page_stays(count):
 
 
 @pytest.mark.skipif(not os.environ.get("DIDREAD_CORPORA"), reason="DIDREAD_CORPORA is not set")
-@pytest.mark.parametrize(
-    ("corpus", "least"), [("wcxb", 0.0), ("news", 0.0), ("multilingual", 0.0)]
-)
+@pytest.mark.parametrize(("corpus", "least"), [("wcxb", 0.0), ("news", 0.0), ("multilingual", 0.0)])
 def test_accuracy_holds_on_the_fold_that_training_never_saw(corpus, least):
     unseen = (each for each in corpora.pages(corpus) if corpora.fold(each[0]) == corpora.HELD_OUT)
     outputs = [(content.ours(body, truth["url"]), truth) for truth, body in unseen]

@@ -9,7 +9,9 @@ URL = "https://harbour.example/guide/light"
 
 def markdown(html):
     """What becomes of `html` in the middle of an article."""
-    text = didread.parse(page("Light", f"<p>Before.</p>{html}<p>After.</p>{prose(8)}"), url=URL).text
+    text = didread.parse(
+        page("Light", f"<p>Before.</p>{html}<p>After.</p>{prose(8)}"), url=URL
+    ).text
     return text.partition("Before.")[2].partition("After.")[0].strip("\n")
 
 

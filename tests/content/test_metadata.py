@@ -7,7 +7,9 @@ from didread.testing.pages import prose
 
 
 def read(head):
-    result = didread.parse(f"<!doctype html>{head}<h1>Heading</h1>{prose(3)}", url="https://harbour.example/")
+    result = didread.parse(
+        f"<!doctype html>{head}<h1>Heading</h1>{prose(3)}", url="https://harbour.example/"
+    )
     return result.title, result.author, result.date, result.language
 
 

@@ -6,7 +6,7 @@ import re
 
 from turbohtml import Comment, Document, Element
 
-from didread.content.hidden import TAB_PANELS
+from didread.content.hidden import TAB_PANELS, is_small
 
 _QUOTED_ID = re.compile(r"""["'`]#?([\w:.-]{1,80})["'`]""")
 _LONGEST_SWAP_SCRIPT = 10_000
@@ -43,7 +43,7 @@ def _swap(block: Element, placeholder: Element) -> bool:
         placeholder.replace_with(*(rows or block).children)
         return True
     is_slot = placeholder.tag in _SLOTS and placeholder not in block.ancestors
-    if is_slot and len(placeholder) < 10 and len(placeholder.text.strip()) <= _LONGEST_PLACEHOLDER:
+    if is_slot and is_small(placeholder) and len(placeholder.text.strip()) <= _LONGEST_PLACEHOLDER:
         placeholder.clear()
         placeholder.extend(list(block.children))
         return True
@@ -63,9 +63,7 @@ def _remove_fallback(placeholder: Element) -> None:
 def open_shadow_trees(document: Document) -> None:
     """A declarative shadow tree is shown in its host, around the host's own children."""
     for template in document.select("template[shadowrootmode]"):
-        tree = Element("span")
-        tree.set_inner_html(template.inner_html)
-        template.replace_with(tree)
+        template.replace_with(*(node for fragment in template for node in fragment))
 
 
 def label_tabs(document: Document) -> list[list[Element]]:

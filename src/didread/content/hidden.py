@@ -41,7 +41,7 @@ _ANIMATED = (
     '[style*="transform" i], [style*="animation" i], [style*="transition" i], [data-w-id],'
     ' [data-aos], [data-framer-name], .wow, [class*="animat" i], [class*="fade" i]'
 )
-_ZERO = r"(?:0*\.?0+[a-z%]*)"
+_ZERO = r"(?:0++(?:\.0++)?|\.0++)[a-z%]*+"
 _TINY = rf"(?:{_ZERO}|(?:1|0?\.\d+)p[xt]|0?\.0\d*r?em)"
 _FAR = r"(?:\d{4,}|999|\d{3,}(?=r?em|v[wh]))"
 _GONE = re.compile(
@@ -50,7 +50,7 @@ _GONE = re.compile(
     rf"|(?:left|right|top|text-indent|margin-left|margin-top):-{_FAR}"
     rf"|transform:(?:scale[xy]?\(0\)|translate[xy]?\(-{_FAR}))"
 )
-_FADED = re.compile(r";(?:visibility:(?:hidden|collapse)|opacity:(?:0|0?\.0[0-4]?0*|0%));")
+_FADED = re.compile(r";(?:visibility:(?:hidden|collapse)|opacity:(?:0|0?\.0[0-4]?0*+|0%));")
 _FLAT = re.compile(rf";(?:max-)?(?:height|width):{_TINY};")
 _CLIPPED = re.compile(r";overflow(?:-[xy])?:(?:hidden|clip)")
 _NO_SIZE = re.compile(rf";font(?:-size)?:{_TINY}[;/]")
@@ -160,7 +160,7 @@ def _colour(value: str) -> str:
 def _labels_a_cell(element: Element) -> bool:
     """Whether this is the "Yes" that stands for a tick in a table."""
     cell, label = element.closest("td"), element.text.strip()
-    alone = cell is not None and len(cell) <= 5 and cell.text.strip() == label
+    alone = cell is not None and is_small(cell) and cell.text.strip() == label
     return alone and len(label) <= _LONGEST_CELL_LABEL
 
 
@@ -185,6 +185,10 @@ def _own_length(document: Document) -> int:
     """How much text the page has besides its menus."""
     menus = document.select(":is(nav, header, footer):not(nav *, header *, footer *)")
     return _length(document) - sum(map(_length, menus))
+
+
+def is_small(element: Element) -> bool:
+    return next(islice(element.descendants, 20, None), None) is None
 
 
 def _length(node: Document | Element) -> int:

@@ -8,8 +8,8 @@ import turbohtml
 from turbohtml import Document, Element
 
 from didread.content import blocks, codeblocks, deferred, formulas, hidden, limits, metadata, walls
-from didread.content.blocks import Layout
 from didread.content.hidden import TooMuch
+from didread.content.layout import Layout, joined
 from didread.content.links import Links
 from didread.content.selection import main_blocks
 from didread.results import Failure, Page
@@ -34,8 +34,8 @@ def read(body: bytes | str, encoding: str | None, url: str, requested_url: str) 
         author=declared.author,
         date=declared.date,
         language=declared.language,
-        text=blocks.joined(compress(layout.blocks, kept)),
-        whole_text="" if all(kept) else blocks.joined(layout.blocks),
+        text=joined(compress(layout.blocks, kept)),
+        whole_text="" if all(kept) else joined(layout.blocks),
         note=_note(layout, kept),
     )
     return walls.judge(page, evidence)
@@ -63,7 +63,9 @@ def visible_blocks(document: Document, url: str) -> Layout:
     tab_sets = deferred.label_tabs(document)
     codeblocks.mark_up(document)
     body = document.select_one("body") or Element("body")
-    return blocks.cut(body, Links(url, document.base_url(url)), tab_sets)
+    layout = blocks.cut(body, Links(url, document.base_url(url)))
+    layout.locate_tabs(tab_sets)
+    return layout
 
 
 def _first_heading(layout: Layout) -> str:

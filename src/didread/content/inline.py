@@ -40,7 +40,9 @@ def tidy(raw: str) -> str:
     if text.isprintable():
         return text
     if SEAM in text:
-        text = _SEAM_BETWEEN_WORDS.sub(" ", text).replace(SEAM, "")
+        text = " ".join(_SEAM_BETWEEN_WORDS.sub(" ", text).replace(SEAM, "").split())
+        if text.isprintable():
+            return text
     lines = (line if line.isprintable() else visible(line) for line in text.split(BREAK))
     return "\n".join(filter(None, map(str.strip, lines)))
 

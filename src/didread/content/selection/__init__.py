@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from didread.content.blocks import Layout
+from didread.content.layout import Layout
 from didread.content.metadata import Metadata
 
 _SHORT_PAGE = 1000  # characters: there is little to save, and any line may be the one that matters

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from didread.content.blocks import Kind
+from didread.content.layout import Kind
 from didread.content.selection.survey import Floats, Survey
 
 Mask = NDArray[np.bool_]

@@ -5,26 +5,41 @@ Training calls these same functions, so any change here needs `python -m trainin
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
 import re
+from collections.abc import Iterator, Mapping
 from itertools import repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from didread.content.blocks import Kind
+from didread.content.layout import Kind
 from didread.content.selection.survey import LANDMARKS, Bags, Floats, Survey
 
-# How far a word speaks for main content: as a box's name, an inline element's, or in the text.
+# How far a word speaks for main content: one table for each of `bags`.
 Lexicon = tuple[Mapping[str, float], ...]
 Rows = Iterator[NDArray[Any]]
 
 _PAGE_TYPES = ("article", "news", "blog", "product", "discussion", "itemlist", "collection")
-_CHARACTER_CLASSES = (" ", ".!?。", ",;，、", "0123456789", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", ":|/»©@", "$€£¥")
+_CHARACTER_CLASSES = (
+    " ",
+    ".!?。",
+    ",;，、",
+    "0123456789",
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+    ":|/»©@",
+    "$€£¥",
+)
 _PRICE = re.compile(r"[$€£¥₹]")
-_PATH_KINDS = ("product|/p/|/itm/|/dp/", "collection|categor|/c/|shop", "thread|topic|forum|question|/t/", "doc|guide|reference", r"blog|news|article|/20\d\d/", "service|solution")
-_CLASS_OF = np.zeros(0x10000, np.intp)
+_PATH_KINDS = (
+    "product|/p/|/itm/|/dp/",
+    "collection|categor|/c/|shop",
+    "thread|topic|forum|question|/t/",
+    "doc|guide|reference",
+    r"blog|news|article|/20\d\d/",
+    "service|solution",
+)
+_CLASS_OF = np.zeros(0x10000, np.intp)  # by code point
 for _number, _members in enumerate(_CHARACTER_CLASSES, 1):
     _CLASS_OF[[ord(member) for member in _members]] = _number
 

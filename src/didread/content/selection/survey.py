@@ -7,13 +7,12 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
-from urllib.parse import urlsplit
 
 import numpy as np
 from numpy.typing import NDArray
 from turbohtml import Element
 
-from didread.content.blocks import Block, Kind, Layout
+from didread.content.layout import Block, Kind, Layout
 from didread.content.metadata import Metadata
 
 Floats = NDArray[np.float32]
@@ -30,6 +29,7 @@ _HUMP = re.compile(rb"[A-Z](?<=[a-z].)")
 _NAME_LETTERS = bytes(
     ord(char.lower() if char.isalpha() or char in "\0 " else "-") for char in map(chr, range(128))
 ).ljust(256, b"-")
+_AROUND_THE_PATH = re.compile(r"^\w+://[^/?#]*|[?#].*")
 _ADDRESS_PART = re.compile(r"^/|[#?]|(?<![\w-])[a-z]+(?![\w-])")
 _ALL_DIGITS_ALIKE = bytes.maketrans(b"123456789", b"000000000")
 _SAMPLE = 300  # characters of a block whose make-up stands for the whole
@@ -77,7 +77,7 @@ class Survey:
         self.link_words = Bags.of([_link_words(block) for block in blocks], range(self.size))
         self.pictures = np.array([block.pictures for block in blocks], np.float32)
         self.title_words = dict.fromkeys(declared.title.lower().split(), 1.0)
-        self.path = urlsplit(url).path.lower()
+        self.path = _AROUND_THE_PATH.sub("", url).lower()
         self.kind = np.array([block.kind for block in blocks], np.float32)
         self.length = np.array([len(text) for text in texts], np.float32)
         self.linked = np.minimum(np.array([b.linked for b in blocks], np.float32), self.length)
@@ -147,11 +147,13 @@ def _name_bags(names: Sequence[str]) -> Bags:
     """Each name whole and in its parts: `postBody` gives `post-body`, `post` and `body`."""
     distinct = list(dict.fromkeys(names))
     # All at once and as bytes, which is several times quicker than name by name.
-    spelled = _HUMP.sub(rb"-\g<0>", "\0".join(distinct).encode(errors="replace")).translate(_NAME_LETTERS, b"0123456789")
-    spellings = spelled.decode().split("\0")
+    spelled = _HUMP.sub(rb"-\g<0>", "\0".join(distinct).encode(errors="replace"))
+    spellings = spelled.translate(_NAME_LETTERS, b"0123456789").decode().split("\0")
     numbers = {spelling: number for number, spelling in enumerate(dict.fromkeys(spellings))}
     number_of = dict(zip(distinct, map(numbers.__getitem__, spellings), strict=True))
-    bags = [[*dict.fromkeys(f"{name} {name.replace('-', ' ')}".split())] or [""] for name in numbers]
+    bags = [
+        [*dict.fromkeys(f"{name} {name.replace('-', ' ')}".split())] or [""] for name in numbers
+    ]
     return Bags.of(bags, map(number_of.__getitem__, names))
 
 
