@@ -45,6 +45,7 @@ def refused(code, status, retryable, **headers):
         ("", THIN, None, THIN),
         (THIN, "", "EMPTY_PAGE", ""),
         (SHELL, SHELL, "EMPTY_PAGE", ""),
+        ("Loading...", "Loading...", "EMPTY_PAGE", ""),
         (SHELL, failed("TARGET_DEADLINE", True, ARTICLE), "DEADLINE", ARTICLE),
         (SHELL, failed("TARGET_DEADLINE", True), "TIMEOUT", ""),
     ],
