@@ -56,13 +56,15 @@ def read(http, site):
 
 
 @pytest.fixture
-def passes(http, site):
+def vouches(http, site):
     async def check(server, path="/a", **caller):
         answer = f"The light was lit in 1874 ([source]({site.origin}{path}))."
         response = await http.post(
             server, **tool_call("check_answer", {"answer": answer}, **caller)
         )
-        return response.json()["result"]["_meta"]["didread/verdict"]["ok"]
+        verdict = response.json()["result"]["_meta"]["didread/verdict"]
+        # To a task that has never read from loopback, such a URL is no citation at all.
+        return verdict["ok"] and [cited["grade"] for cited in verdict["citations"]] == ["full"]
 
     return check
 
@@ -103,33 +105,33 @@ async def test_the_official_client_reads_and_checks(mode, start, site):
 
 @pytest.mark.parametrize("task", [None, "same-name"])
 async def test_a_task_spans_replicas_but_never_tenants(
-    either_store, task, start, read, passes, site
+    either_store, task, start, read, vouches, site
 ):
     one, other = [await start(tenants=two_tenants()) for _ in range(2)]
     await read(one, token=A, task=task)
-    assert await passes(other, token=A, task=task)
-    assert not await passes(one, token=A, task="another")
-    assert not await passes(one, token=B, task=task)
+    assert await vouches(other, token=A, task=task)
+    assert not await vouches(one, token=A, task="another")
+    assert not await vouches(one, token=B, task=task)
     await read(one, token=B, task=task)
     assert len(site.page_requests) == 2
 
 
-async def test_a_header_can_name_the_task(start, http, read, passes):
+async def test_a_header_can_name_the_task(start, http, read, vouches):
     server = await start()
     http.headers["Didread-Task"] = "mine"
     await read(server)
     del http.headers["Didread-Task"]
-    assert await passes(server, task="mine") and not await passes(server)
+    assert await vouches(server, task="mine") and not await vouches(server)
 
 
 async def test_an_idle_task_ends_at_the_next_read_and_not_at_a_check(
-    either_store, start, read, passes
+    either_store, start, read, vouches
 ):
     server = await start(idle=1e-6)
     await read(server)
-    assert await passes(server)
+    assert await vouches(server)
     await read(server, "/b")
-    assert not await passes(server)
+    assert not await vouches(server)
 
 
 async def test_a_turn_that_passed_on_one_replica_is_over_on_all(
