@@ -23,7 +23,7 @@ from didread.words import count, one_line, printable
 _CHIP = Markup(
     '<a class="chip {tone}" href="#{anchor}">{label}<span class="grade">{sign} {grade}</span></a>'
 )
-_LINK_TARGET = re.compile(r"\[([^\[\]]*)\]\([^\s()]*\)")
+_MARKUP = re.compile(r"\[([^\[\]]*)\]\([^\s()]*\)|^#+ |\*\*")
 
 
 def html_page(reports: Sequence[Report]) -> str:
@@ -88,7 +88,7 @@ def _template() -> jinja2.Template:
         "counted": count,
         "one_line": one_line,
         "host": urls.host,
-        "unlinked": functools.partial(_LINK_TARGET.sub, r"\1"),
+        "plain": functools.partial(_MARKUP.sub, r"\1"),
     }
     environment.tests["web_url"] = lambda url: url.startswith(("http://", "https://"))
     return environment.get_template("report.html.jinja")

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from didread import urls
@@ -28,21 +27,23 @@ def print_verdict(verdict: Verdict, console: Console, answer: str = "") -> None:
     outcome = ("PASSED", "bold green") if verdict.ok else ("NOT PASSED", "bold red")
     console.print(Text.assemble(outcome, "  ", ", ".join(totals)))
 
-    rows = Table.grid("", "", padding=(0, 0, 0, 2), pad_edge=True)
-    rows.columns[0].no_wrap, rows.columns[1].overflow = True, "fold"
+    def print_row(label: str, tone: str, *parts: str | tuple[str, str]) -> None:
+        # Lines are left for the terminal to wrap, so that a URL stays in one piece.
+        row = Text.assemble("  ", (label, _STYLES[tone]), "  ", *parts)
+        console.print(row, soft_wrap=True)
+
+    width = max((len(GRADES[citation.grade][1]) for citation in pages.values()), default=0)
     for citation in pages.values():
         sign, label, tone = GRADES[citation.grade]
         admitted = ("  (the answer says so)" if citation.disclosed else "", "dim")
-        url = Text.assemble(one_line(citation.url, 500), admitted)
-        rows.add_row(Text(f"{sign} {label}", _STYLES[tone]), url)
+        print_row(f"{sign} {label:<{width}}", tone, one_line(citation.url, 500), admitted)
     line, reached = 1, 0
     for finding in sorted(verdict.findings, key=lambda finding: finding.start or 0):
         place = ""
         if answer and finding.start is not None:
             line, reached = line + answer.count("\n", reached, finding.start), finding.start
             place = f" (line {line})"
-        style = f"bold {_STYLES[_TONES[finding.level]]}"
-        message = Text.assemble((finding.kind, style), place, ": ", one_line(finding.message, 2000))
-        rows.add_row(Text(finding.level, style), message)
-    if rows.row_count:
-        console.print(rows)
+        message = one_line(finding.message, 2000)
+        print_row(
+            finding.level, _TONES[finding.level], (finding.kind, "bold"), place, ": ", message
+        )
