@@ -39,12 +39,19 @@ async def test_four_processes_share_one_cap(serve, cli):
 
 
 async def test_a_call_blocked_only_by_a_reservation_waits_for_it(web, serve):
+    reserved = asyncio.Event()
+
     async def no_reply(x):
+        reserved.set()
         x.reset()
+
+    async def read_later():
+        await reserved.wait()
+        return await task.read(f"{site.origin}/a")
 
     site = await serve({"/dead": no_reply, "*": fixed(SHORT)})
     task = web.task(budget=Budget(calls=1))
-    dead, alive = await asyncio.gather(*(task.read(site.origin + p) for p in ("/dead", "/a")))
+    dead, alive = await asyncio.gather(task.read(f"{site.origin}/dead"), read_later())
     assert (dead.code, alive.status, task.spent.calls) == ("UNREACHABLE", "ok", 1)
 
 
@@ -61,7 +68,7 @@ async def test_characters_shown_are_capped_exactly(web, serve):
     task = web.task(budget=Budget(chars=10_000))
     results = await asyncio.gather(*(task.read(f"{site.origin}/{n}") for n in range(5)))
     assert 9000 < sum(len(result.text) for result in results) == task.spent.chars <= 10_000
-    assert results[-1].code == "BUDGET"
+    assert "BUDGET" in [result.code for result in results]
 
 
 async def test_seconds_end_a_hanging_read_and_all_later_ones(web, serve):
