@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import base64
 import hashlib
 import re
 from functools import lru_cache
-from urllib.parse import quote, unquote, unquote_plus
+from urllib.parse import quote, unquote, unquote_plus, unquote_to_bytes
 
 from ada_url import URL
 
@@ -152,6 +153,15 @@ def found_in(text: str) -> list[str]:
 
 def without_password(text: str) -> str:
     return _PASSWORD.sub("", text) if "@" in text else text
+
+
+def basic_credentials(url: str) -> dict[str, str]:
+    """The header that stands for a URL's `user:password@`, if it has one."""
+    parsed = _parsed(url) if "@" in url else None
+    if not (parsed and (parsed.username or parsed.password)):
+        return {}
+    pair = unquote_to_bytes(f"{parsed.username}:{parsed.password}")
+    return {"authorization": f"Basic {base64.b64encode(pair).decode()}"}
 
 
 def redact(text: str) -> str:

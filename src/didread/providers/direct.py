@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import base64
 from abc import ABC, abstractmethod
 from dataclasses import replace
-from urllib.parse import unquote, urlsplit
 
 from didread import urls
 from didread.budget import FREE
@@ -57,12 +55,8 @@ class DirectReader(ABC):
         """The user's headers for this host. They never follow a redirect to plain HTTP."""
         if requested.startswith("https:") and not url.startswith("https:"):
             return {}
-        headers: dict[str, str] = {}
-        if "@" in requested and urls.origin(requested) == urls.origin(url):
-            typed = urlsplit(requested)
-            if typed.username or typed.password:
-                pair = unquote(f"{typed.username}:{typed.password or ''}").encode()
-                headers["authorization"] = f"Basic {base64.b64encode(pair).decode()}"
+        at_home = "@" in requested and urls.origin(requested) == urls.origin(url)
+        headers = urls.basic_credentials(requested) if at_home else {}
         if by_host := self._settings.headers:
             host = urls.host(url)
             for name in (host, f"{host}:{urls.port(url)}"):

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import base64
 import logging
 from collections.abc import Callable
 from typing import Any, TypeVar
-from urllib.parse import unquote, urlsplit
 
 from didread import urls
 from didread.errors import UsageError
@@ -46,9 +44,7 @@ class Options:
 
     def headers(self) -> dict[str, str]:
         table = self.get("headers", dict, "a table") or {}
-        if (typed := urlsplit(self._typed_url or "")).username:
-            pair = unquote(f"{typed.username}:{typed.password or ''}").encode()
-            table.setdefault("authorization", f"Basic {base64.b64encode(pair).decode()}")
+        table = urls.basic_credentials(self._typed_url or "") | table
         return {str(name).lower(): str(value) for name, value in table.items()}
 
     def scrubbed(self, text: str) -> str:
