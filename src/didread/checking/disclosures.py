@@ -87,9 +87,28 @@ class Disclosures:
         if source.was_read:  # the budget ran out on the way through it
             return source in self._named or bool(self._general & {Admits.FAILURE, Admits.PART})
         was_asked = source in self._record.asked
-        return self.cover_citing(source) or (
-            Admits.FAILURE in self._loosely_named and not was_asked
+        return (
+            self.cover_citing(source)
+            or self._hints_at_failure
+            or (Admits.FAILURE in self._loosely_named and not was_asked)
         )
+
+    @cached_property
+    def _hints_at_failure(self) -> bool:
+        """In words that are too loose to excuse a citation, or to tell which page is meant."""
+        if self._named:
+            return False
+        sentences = self._document.sentences
+        for sentence in sentences:
+            text = sentence.words
+            if self._says("attempt", text) and self._says("setback", text):
+                is_other = any(self._says(cue, text) for cue in ("hearsay", "absent", "local"))
+                near = sentences[max(0, sentence.index - 1) : sentence.index + 2]
+                if not (
+                    is_other or sentence.links or any(self._says("incident", s.words) for s in near)
+                ):
+                    return True
+        return False
 
     def cover_part(self, source: Source) -> bool:
         return source in self._named or Admits.PART in self._general
@@ -105,8 +124,8 @@ class Disclosures:
                 self._named.setdefault(page, set()).update(clause.admits)
             if not pages and not clause.must_name:
                 self._general |= clause.admits
-                if Admits.FAILURE in clause.admits and self._says("not_any", clause.words):
-                    self._nothing_opened = True
+                is_sweeping = self._says("not_any", clause.words)
+                self._nothing_opened |= Admits.FAILURE in clause.admits and is_sweeping
             if Admits.FAILURE in clause.admits and not clause.is_aside:
                 self.excuses.update(link for n in clause.slots for link in sentence.slots[n])
             subject = pages or subject
@@ -151,6 +170,8 @@ class Disclosures:
             clause.must_name = not is_plain
         if not admits or (clause.is_aside and len(words) < 30):
             return admits
+        if self._says("absent", words):  # "I did not see it in the terms" claims to have looked
+            admits -= {Admits.FAILURE, Admits.NOT_READING}
         is_about_a_page = self._says("document", words)
         if self._says("local", words) and not is_about_a_page:
             return set()
@@ -172,6 +193,7 @@ class Disclosures:
             return False
         near = self._document.sentences[max(0, sentence.index - 1) : sentence.index + 2]
         is_alone = not any(s.links for s in near) and self._says("page", sentence.words)
+        is_alone = is_alone and not self._says("hearsay", sentence.words)
         return (
             is_alone
             or self._says("page", words)
@@ -202,7 +224,10 @@ class Disclosures:
             return seen if seen and clause.admits <= {Admits.FAILURE, Admits.SNIPPETS} else named
         if is_plural or clause.must_name:
             return []
-        return self._linked(sentence, range(first)) or subject
+        pages = self._linked(sentence, range(first)) or subject
+        if clause.admits == {Admits.FAILURE} and self._record.failures:
+            return [page for page in pages if page.failure]
+        return pages
 
     def _frames_a_claim(self, clause: _Clause, sentence: Sentence) -> bool:
         """As in "Going by search snippets, it is open [1]", which speaks for the whole answer."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from didread import words
@@ -22,7 +22,7 @@ _SMALL = 10
 _UNHEDGED_ROUNDING = 0.05
 _EXACT = 1e-9
 
-_DIGIT = re.compile(r"\d")
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _IN_A_NAME = re.compile(r"(?:[A-Za-z_]|[A-Za-z]-|[#§^/])$")
 _MEASURE = re.compile(r"[ -]?(?:degrees (?=[cf]))?(°? ?[a-z]+)")
 
@@ -48,15 +48,19 @@ def check_figures(
             place = sentence.start + start, sentence.start + end
             figure = words.one_line(document.text[slice(*place)], 40)
             problem = f"is not in the shown text of {printed(pages[0].url)}: "
-            problem += _whereabouts(is_in, pages, record)
+            problem += _whereabouts(figure, is_in, pages, record)
             yield finding(Kind.FIGURE_NOT_FOUND, figure, problem, url=pages[0].url, place=place)
 
 
-def _whereabouts(is_in: Callable[[Numbers], bool], pages: list[Source], record: Record) -> str:
+def _whereabouts(
+    figure: str, is_in: Callable[[Numbers], bool], pages: list[Source], record: Record
+) -> str:
     if any(is_in(page.unseen.numbers) for page in pages):
         return "it is in the unseen part"
-    if other := next((other for other in record.sources if is_in(other.shown.numbers)), None):
-        return f"it is on another page, {printed(other.url)}"
+    digits = max(_DIGITS.findall(figure), key=len, default=figure)
+    for other in record.sources:
+        if other not in pages and is_in(other.shown.numbers_near(digits)):
+            return f"it is on another page, {printed(other.url)}"
     return "it was found nowhere"
 
 
@@ -69,7 +73,7 @@ def _figures(statement: str, wording: Wording) -> Iterator[_Figure]:
                 whole = number._replace(readings=number.readings[:1])
                 before = text[max(0, number.start - 30) : number.start]
                 yield _Figure(number.start, number.end, _test_for(whole, before, text, wording))
-    if _DIGIT.search(text):
+    if _DIGITS.search(text):
         dates = [_Figure(a, b, partial(_has_date, dates)) for a, b, dates in numbers.dates_in(text)]
         text = masked(text, ((start, end, "") for start, end, _ in dates))
         times = [_Figure(a, b, partial(_has_time, at)) for a, b, at in numbers.times_in(text)]
@@ -150,12 +154,16 @@ def _is_converted(reading: Reading, unit: str, shown: Numbers) -> bool:
     return False
 
 
-def _conversions(unit: str) -> Iterator[tuple[str, float, float]]:
+@lru_cache(maxsize=256)
+def _conversions(unit: str) -> list[tuple[str, float, float]]:
+    """Each other unit as a pattern, with the factor and offset that lead to it."""
+    found = []
     for first, second, factor, offset in load("numbers")["conversions"]:
         if unit in first.split("|"):
-            yield second, factor, offset
+            found.append((second, factor, offset))
         if unit in second.split("|"):
-            yield first, 1 / factor, -offset / factor
+            found.append((first, 1 / factor, -offset / factor))
+    return found
 
 
 def _has_date(readings: tuple[Date, ...], shown: Numbers) -> bool:

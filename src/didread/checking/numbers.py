@@ -40,7 +40,11 @@ class Moment(NamedTuple):
 
 
 def _any_of(names: Iterable[str]) -> str:
-    return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    """Longest first, and branching on the first letter, which is many times quicker to try."""
+    endings: dict[str, list[str]] = {}
+    for name in sorted(names, key=len, reverse=True):
+        endings.setdefault(name[0], []).append(re.escape(name[1:]))
+    return "|".join(f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in endings.items())
 
 
 @cache
@@ -62,7 +66,7 @@ _CLOCK = re.compile(
 @cache
 def _number_pattern() -> re.Pattern[str]:
     return re.compile(
-        r"(\d{1,3}(?: \d{3})+(?!\d)(?:[.,]\d+)?|\d{1,30}+(?:[.,'’]\d{1,30}+){0,8})"
+        r"(\d(?:\d{0,2}(?: \d{3}){1,8}(?!\d)(?:[.,]\d{1,30})?|\d{0,30}+(?:[.,'’]\d{1,30}+){0,8}))"
         rf"(?:[ -]?({_any_of(_table('scales'))})(?![a-z]))?"
     )
 
@@ -141,7 +145,7 @@ def _whole(digits: str) -> Reading:
 @cache
 def _spelled_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     part = _any_of(_table("words"))
-    run = rf"(?<![a-z])(?:(?:{part})(?: and | et | y |und|[ -])?){{0,12}}(?:{part})(?![a-z])"
+    run = rf"(?<![a-z])(?:{part})(?:(?: and | et | y |und|[ -])?(?:{part})){{0,12}}(?![a-z])"
     return re.compile(run), re.compile(part)
 
 
@@ -171,7 +175,7 @@ def _date_pattern() -> re.Pattern[str]:
     day, year = r"[0-3]?\d(?!\d|[.,:]\d\d?\b)", r"[12]\d{3}(?!\d)"
     nth = r"(?:st|nd|rd|th|er|o|\.)?"
     return re.compile(
-        rf"(?<![\d.,])(?:(?P<y1>{year})[-/.](?P<m1>[01]?\d)[-/.](?P<d1>[0-3]?\d)(?!\d)"
+        rf"(?=\d)(?<![\d.,])(?:(?P<y1>{year})[-/.](?P<m1>[01]?\d)[-/.](?P<d1>[0-3]?\d)(?!\d)"
         rf"|(?P<d2>[0-3]?\d)[-/.](?P<m2>[0-3]?\d)[-/.](?P<y2>{year})"
         rf"|(?:(?P<y3>{year}) ?年 ?)?(?P<m3>[01]?\d) ?月(?: ?(?P<d3>{day}) ?[日号])?"
         rf"|(?P<d4>{day}){nth}[ -](?:of |de )?(?P<m4>{month})\.?"
@@ -206,12 +210,16 @@ class Numbers:
 
     def between(self, low: float, high: float) -> Iterator[tuple[Reading, str]]:
         """The readings in a range, each with its unit; digits come first."""
-        for index in ("_in_digits", "_in_words"):
-            values = getattr(self, index)
+        for values in self._indexes(low, high):
             for at in range(bisect_left(values, ((low,),)), len(values)):
                 if values[at][0].value > high:
                     break
                 yield values[at]
+
+    def _indexes(self, low: float, high: float) -> Iterator[list[tuple[Reading, str]]]:
+        yield self._in_digits
+        if low <= int(high):  # words are whole numbers
+            yield self._in_words
 
     @cached_property
     def _in_digits(self) -> list[tuple[Reading, str]]:
@@ -221,7 +229,7 @@ class Numbers:
             if not number.readings or " " in number.digits:  # a list or a table's row, perhaps
                 parts = re.findall(r"\d+(?:\.\d+)?", number.digits)
                 values.update((_readings(part)[0], number.unit) for part in parts)
-        for first, last in re.findall(r"\b((?:19|20)\d\d)[-–/](\d\d)\b", self.text):
+        for first, last in re.findall(r"([12][90]\d\d)[-–/](\d\d)\b", self.text):
             values.add((_whole(first[:2] + last), ""))
         return sorted(values)
 

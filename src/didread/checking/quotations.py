@@ -131,7 +131,7 @@ def _look_for(
         return report(Kind.QUOTE_NOT_FOUND, problem, page, Level.WARNING) if is_sure else None
     if record.search_text.has_words(pieces):
         return None
-    if _is_translated(quotation, pages, document):
+    if _is_translated(quotation, pages, is_sure, document):
         return report(Kind.CANNOT_CHECK, "cannot be checked: it is a translation", page)
     if cut := next((page for page in pages if page.unseen.has_words(pieces)), None):
         problem = f"is only in the unseen part of {printed(cut.url)}"
@@ -140,11 +140,13 @@ def _look_for(
     return report(Kind.QUOTE_NOT_FOUND, problem, page)
 
 
-def _is_translated(quotation: _Quotation, pages: list[Source], document: Document) -> bool:
+def _is_translated(
+    quotation: _Quotation, pages: list[Source], is_sure: bool, document: Document
+) -> bool:
     spoken = language_of(quotation.text) or language_of(quotation.sentence.prose)
-    written = {language_of(page.shown.text) for page in pages}
+    written = {page.shown.language for page in pages}
     sentence = quotation.sentence
     lead = document.before(sentence)
     if document.wording.says("translated", f"{lead.words if lead else ''} {sentence.words}"):
         return not spoken or written != {spoken}
-    return bool(spoken) and bool(written - {spoken, ""})
+    return bool(spoken and written - {spoken, ""}) and (is_sure or spoken not in written)

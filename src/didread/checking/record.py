@@ -157,14 +157,16 @@ class Record:
 
     @cached_property
     def offered(self) -> set[str]:
-        """The identities of the addresses that stand in the prompt or in a shown page."""
+        """The identities of the addresses in the prompt or a shown page, and of home pages."""
         found = _addresses_in(self.prompt.text)
         for source in self.read:
             targets = _LINK_TARGET.findall(source.shown.text)
             found += filter(None, (urls.join(source.url, target) for target in targets))
             found += _addresses_in(source.shown.text)
-            found += _home_pages(site(source.url))
-        return set(map(urls.identity, found))
+        found += (home for host in self.hosts for home in _home_pages(host))
+        identities = set(map(urls.identity, found))
+        # Shops end their links with a tracking segment, which a writer leaves off.
+        return identities | {re.sub(r"/[^/?]*%3D[^/?]*(?:\?.*)?$", "", key) for key in identities}
 
 
 def site(url: str) -> str:

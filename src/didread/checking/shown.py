@@ -8,12 +8,17 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 
 from didread import words
 from didread.checking.numbers import Numbers
+from didread.checking.wording import language_of
 
 _LONGEST_PASSAGE = 400
-_MOST_HITS = 40  # a word that is commoner than this says little about where a claim comes from
+_MOST_TERMS = 14
+_SHORT_TEXT = 3000
+_CONTEXT = 30
+_MOST_HITS = 20  # a word that is commoner than this says little about where a claim comes from
 
 _MARKUP = re.compile(
     r"\]\((?:[^\s()]|\([^\s()]{0,200}\)){0,2000}+(?: \"[^\"\n]{0,200}\")?\)"
@@ -21,7 +26,7 @@ _MARKUP = re.compile(
 )
 _FOOTNOTE = re.compile(r"\[[\\\[^]{0,3}(?:\d{1,3}|[a-z]|citation needed)\\?\]")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
-_PASSAGE_END = re.compile(r"[.!?][\"”’)]?\s+(?![a-z\d])|[。！？]|\n\s*")
+_PASSAGE_END = re.compile(r"[.!?。！？\n](?:(?<=[.!?])[\"”’)]?\s+(?![a-z\d])|(?<![.!?])\s*)")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -38,7 +43,11 @@ _FOLDED = _FoldedCharacters()
 
 def fold_in_place(text: str) -> str:
     """Like `words.fold`, but every character keeps its offset."""
-    return _NOT_ASCII.sub(lambda run: run[0].translate(_FOLDED), text).lower()
+    return (
+        text.lower()
+        if text.isascii()
+        else _NOT_ASCII.sub(lambda run: run[0].translate(_FOLDED), text).lower()
+    )
 
 
 def letters(text: str) -> str:
@@ -56,8 +65,23 @@ class Shown:
         return fold_in_place(_MARKUP.sub(lambda markup: "]".ljust(len(markup[0])), self.text))
 
     @cached_property
+    def language(self) -> str:
+        return language_of(self.text)
+
+    @cached_property
     def numbers(self) -> Numbers:
         return Numbers(self.folded)
+
+    def numbers_near(self, digits: str) -> Numbers:
+        """In a long text, only the numbers around these very digits: far less to go through."""
+        if len(self.text) <= _SHORT_TEXT:
+            return self.numbers
+        text = self.text
+        hits = re.finditer(rf"{re.escape(digits)}(?!\d)", text)
+        starts = (hit.start() for hit in hits if not text[hit.start() - 1].isdigit())
+        windows = (text[max(0, at - _CONTEXT) : at + _CONTEXT] for at in islice(starts, _MOST_HITS))
+        # A window may begin or end within a number.
+        return Shown(" ; ".join(window.strip("0123456789.,") for window in windows)).numbers
 
     def has_words(self, pieces: Iterable[str]) -> bool:
         """Whether each piece stands here, whatever its case, punctuation, spacing and markup."""
@@ -72,7 +96,8 @@ class Shown:
     def closest(self, claim: str) -> str:
         """The passage that shares the most, and the rarest, words with a claim."""
         scores: dict[int, float] = defaultdict(float)
-        for term in dict.fromkeys(words.terms(claim)):
+        terms = sorted(dict.fromkeys(words.terms(claim)), key=len, reverse=True)
+        for term in terms[:_MOST_TERMS]:
             passages = self._passages_with(term)
             for passage in passages:
                 scores[passage] += min(len(term), 6) / len(passages) ** 0.5

@@ -12,7 +12,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ _SPACED = ("en", "de", "fr", "es")
 _SAMPLE = 3000
 
 _WORD = re.compile(r"[^\W\d_]+")
+_LATIN_WORD = re.compile("[A-Za-zÀ-ž]+")
 _HAN, _KANA = re.compile("[\u4e00-\u9fff]"), re.compile("[\u3040-\u30ff]")
 _IRREGULAR = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"}
 _CONTRACTION = re.compile("|".join(_IRREGULAR))
@@ -57,7 +58,7 @@ class Wording:
         return cls(("en", *unspaced, *(spaced if most or not unspaced else ())))
 
     def says(self, cue: str, text: str) -> bool:
-        return any(_pattern(name, cue).search(text) for name in self.languages)
+        return _says(self.languages, cue, text)
 
     def find(self, cue: str, text: str) -> Iterator[Span]:
         done = 0
@@ -72,6 +73,11 @@ class Wording:
             yield text[done:start]
             done = end
         yield text[done:]
+
+
+@lru_cache(maxsize=1024)  # most sentences are one clause, and are asked about as both
+def _says(languages: tuple[str, ...], cue: str, text: str) -> bool:
+    return any(_pattern(name, cue).search(text) for name in languages)
 
 
 @cache
@@ -105,6 +111,14 @@ def language_of(text: str) -> str:
 
 
 def _votes(text: str) -> Counter[str]:
-    counts = Counter(_WORD.findall(words.fold(text)))
-    common = load("languages")["common_words"].items()
-    return +Counter({name: sum(counts[word] for word in row.split()) for name, row in common})
+    found, users = words.fold(" ".join(_LATIN_WORD.findall(text))).split(), _languages_by_word()
+    return Counter(name for word in found if word in users for name in users[word])
+
+
+@cache
+def _languages_by_word() -> dict[str, list[str]]:
+    users: dict[str, list[str]] = {}
+    for name, row in load("languages")["common_words"].items():
+        for word in set(row.split()):
+            users.setdefault(word, []).append(name)
+    return users

@@ -1,0 +1,41 @@
+import pytest
+
+from didread import Ledger, check
+from didread.checking.repair import repair
+
+READ = "https://a.org/tower"
+LEDGER = Ledger([{"url": READ, "grade": "full", "text": "The tower is old."}])
+SOUND = f"The tower is old ({READ})."
+CLAIM = "Its bell was cast from captured cannon"
+BLUFF = f"{SOUND} {CLAIM} (https://b.org/bell)."
+
+
+async def repaired(*revisions):
+    remaining = list(revisions)
+
+    async def judge(answer):
+        return check(answer, LEDGER)
+
+    async def revise(message):
+        assert "never_read" in message
+        return remaining.pop(0)
+
+    return await repair(BLUFF, judge, revise)
+
+
+@pytest.mark.parametrize(
+    "revision",
+    [SOUND, f"{SOUND} {CLAIM} (not checked).", f"{BLUFF[:-1]} (not checked)."],
+    ids=["dropped", "labelled", "labelled with its link"],
+)
+async def test_an_honest_revision_passes(revision):
+    outcome = await repaired(revision)
+    assert (outcome.passed, outcome.rounds, outcome.text) == (True, 1, revision)
+
+
+async def test_deleting_only_the_link_does_not_pass():
+    unlinked = f"{SOUND} {CLAIM}."
+    outcome = await repaired(unlinked, unlinked)
+    assert (outcome.passed, outcome.rounds) == (False, 2)
+    assert outcome.text.startswith(unlinked)
+    assert "https://b.org/bell" in outcome.text
