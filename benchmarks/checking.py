@@ -80,7 +80,7 @@ def claims() -> None:
 
     for split in ("dev", "test"):
         chance = random.Random(0)
-        wrongly, rightly, caught = [], [], []
+        wrongly, rightly, caught, caught_new = [], [], [], []
         for row in (row for row in corpora.rows("claims") if row["split"] == split):
             claim, evidence = row["claim"], row["evidence"]
             found = flags(claim, evidence)
@@ -89,11 +89,14 @@ def claims() -> None:
                 explain("warned", found, claim[:250])
             if row["supported"] and not found and (changed := altered(claim, evidence, chance)):
                 caught.append(bool(flags(changed[0], evidence)))
-                if not caught[-1] and split == "dev":
-                    explain("missed", changed[1], changed[0][:200])
+                if not re.search(rf"(?<!\d){re.escape(changed[1])}(?!\d)", evidence):
+                    caught_new.append(caught[-1])
+                    if not caught[-1] and split == "dev":
+                        explain("missed", changed[1], changed[0][:200])
         report(f"claims, {split}: supported ones flagged", wrongly)
         report(f"claims, {split}: unsupported ones flagged", rightly)
         report(f"claims, {split}: altered figures caught", caught)
+        report(f"claims, {split}: those altered to a number not on the page", caught_new)
 
 
 def altered(claim: str, evidence: str, chance: random.Random) -> tuple[str, str] | None:
@@ -106,7 +109,7 @@ def altered(claim: str, evidence: str, chance: random.Random) -> tuple[str, str]
     at = chance.choice([i for i in range(*number.span()) if claim[i].isdigit()])
     digit = chance.choice([d for d in "123456789" if d != claim[at]])
     changed = claim[:at] + digit + claim[at + 1 :]
-    return changed, f"{number[0]} -> {changed[slice(*number.span())]}"
+    return changed, changed[slice(*number.span())]
 
 
 def is_numbering(claim: str, number: re.Match[str]) -> bool:

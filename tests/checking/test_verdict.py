@@ -16,7 +16,7 @@ LEDGER = Ledger(
         {
             "url": PAGE,
             "grade": "partial",
-            "text": "[offset 40]\nThe town is small. The tower opened in 1874. Its bell is cracked.",
+            "text": "[offset 40]\nIt is small. The tower opened in 1874. Its bell is cracked.",
             "unseen": "It is 41 metres tall.",
         },
         {"url": OTHER, "grade": "full", "text": "The bridge is 350 metres long."},

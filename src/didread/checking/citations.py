@@ -124,8 +124,7 @@ class _Setting:
 
     def _repeats_a_link(self) -> bool:
         """A site's name or a DOI, beside the address that it describes."""
-        sentences = self.document.sentences
-        near = sentences[max(0, self.sentence.index - 3) : self.sentence.index + 4]
+        near = self.document.around(self.sentence, reach=3)
         entry = [s for s in near if s.block is self.sentence.block and s.block.shape is Shape.ITEM]
         links = (link for s in entry or [self.sentence] for link in s.links)
         return any(link.form in (Form.LINKED, Form.BARE) for link in links)

@@ -1,15 +1,17 @@
-"""What an answer admits that it did not read, and which pages each admission covers."""
+"""Which pages an answer's admissions cover.
+
+One that names a page, or points back to it, covers that page. Any other is general, and covers
+its own kind unless the answer also claims to have read the page.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from enum import StrEnum
 from functools import cached_property
 from urllib.parse import unquote
 
 from didread import urls
+from didread.checking.admissions import Admission, Admits, admissions, hints_at_failure
 from didread.checking.citations import source_of
 from didread.checking.document import Document, Sentence
 from didread.checking.links import Link
@@ -20,31 +22,8 @@ from didread.ledger import Grade
 
 _MOST_NAMED = 200  # pages that are looked for by name; more than that are named by address
 
-_ASIDE = re.compile(r"\([^()]{1,200}\)|\[[^\[\]]{1,200}\]|【[^【】]{1,200}】")
 _NAME = re.compile(r"[^\W\d_]{3,}")
 _NAMELESS = frozenset({"www", "com", "org", "net", "gov", "edu", "the", "and", "for", "html"})
-
-
-class Admits(StrEnum):
-    """Each value is the name of a list in the wording files."""
-
-    FAILURE = "failed"  # "I could not open it"
-    NOT_READING = "unread"  # "I did not open it"
-    MEMORY = "memory"  # "this is from memory"
-    SNIPPETS = "snippet"  # "I saw only search results"
-    PART = "partial"  # "I read only the start"
-
-
-_LABELS = {"label": Admits.NOT_READING, "failure_label": Admits.FAILURE}
-
-
-@dataclass
-class _Clause:
-    words: str
-    slots: range  # of the sentence's links
-    is_aside: bool = False
-    must_name: bool = False  # a bare word such as "blocked" says nothing unless it is on a page
-    admits: set[Admits] = field(default_factory=set)
 
 
 class Disclosures:
@@ -72,15 +51,14 @@ class Disclosures:
         is_unexplained = Admits.FAILURE in general and source.grade and not self._record.failures
         if self._nothing_opened or is_unexplained:
             general = general | {Admits.NOT_READING}
+        covers = {Admits.NOT_READING}
         if source.grade is None:
             # Beside talk of snippets, "I did not open them" is about those, not an invented URL.
-            covers = {Admits.MEMORY} | (
-                set() if Admits.SNIPPETS in general else {Admits.NOT_READING}
-            )
-        else:
-            covers = {Admits.NOT_READING}
-            covers |= {Admits.FAILURE, Admits.MEMORY} if source.failure else set()
-            covers |= {Admits.SNIPPETS} if source.grade is Grade.SNIPPET else set()
+            covers = {Admits.MEMORY} if Admits.SNIPPETS in general else covers | {Admits.MEMORY}
+        if source.failure:
+            covers |= {Admits.FAILURE, Admits.MEMORY}
+        if source.grade is Grade.SNIPPET:
+            covers |= {Admits.SNIPPETS}
         return bool(covers & general) and source not in self._claimed_as_read
 
     def cover_failure(self, source: Source) -> bool:
@@ -95,30 +73,19 @@ class Disclosures:
 
     @cached_property
     def _hints_at_failure(self) -> bool:
-        """In words that are too loose to excuse a citation, or to tell which page is meant."""
-        if self._named:
-            return False
-        sentences = self._document.sentences
-        for sentence in sentences:
-            text = sentence.words
-            if self._says("attempt", text) and self._says("setback", text):
-                is_other = any(self._says(cue, text) for cue in ("hearsay", "absent", "local"))
-                near = sentences[max(0, sentence.index - 1) : sentence.index + 2]
-                if not (
-                    is_other or sentence.links or any(self._says("incident", s.words) for s in near)
-                ):
-                    return True
-        return False
+        document = self._document
+        return not self._named and any(hints_at_failure(document, s) for s in document.sentences)
 
     def cover_part(self, source: Source) -> bool:
         return source in self._named or Admits.PART in self._general
 
     def _read(self, sentence: Sentence, subject: list[Source]) -> list[Source]:
         """Note what a sentence admits. Returns the pages that "it" would mean in the next one."""
-        clauses = list(self._clauses(sentence))
+        clauses = list(admissions(self._document, sentence))
+        admitted = {kind for page in subject for kind in self._named.get(page, ())}
+        if admitted and sentence.links and self._says("likewise", sentence.words):
+            clauses.append(Admission(admitted, sentence.words, range(len(sentence.slots))))
         for clause in clauses:
-            if not clause.admits:
-                continue
             pages = self._pages_meant(clause, sentence, subject)
             for page in pages:
                 self._named.setdefault(page, set()).update(clause.admits)
@@ -129,79 +96,10 @@ class Disclosures:
             if Admits.FAILURE in clause.admits and not clause.is_aside:
                 self.excuses.update(link for n in clause.slots for link in sentence.slots[n])
             subject = pages or subject
-        admitted = any(clause.admits for clause in clauses)
-        return self._linked(sentence, range(len(sentence.slots))) or (subject if admitted else [])
-
-    def _clauses(self, sentence: Sentence) -> Iterator[_Clause]:
-        text = sentence.words
-        if not any(self._says(kind, text) for kind in (*Admits, *_LABELS, "stuck")):
-            return
-
-        def clause(start: int, end: int, is_aside: bool) -> _Clause:
-            first = text.count("LINK", 0, start)
-            slots = range(first, first + text.count("LINK", start, end))
-            found = _Clause(rest[start:end].strip(" ,;"), slots, is_aside)
-            found.admits = self._admissions(found, text[:end], sentence)
-            return found
-
-        rest = text
-        for match in _ASIDE.finditer(text):
-            aside = clause(match.start() + 1, match.end() - 1, is_aside=True)
-            if aside.admits and aside.words.strip("LINK ,"):
-                yield aside
-                rest = rest[: match.start()] + " " * len(match[0]) + rest[match.end() :]
-        start = 0
-        for joint in self._document.wording.find("joint", rest):
-            if not (rest[: joint[0]].endswith("LINK") and rest[joint[1] :].startswith(" LINK")):
-                yield clause(start, joint[0], is_aside=False)
-                start = joint[1]
-        yield clause(start, len(rest), is_aside=False)
-
-    def _admissions(self, clause: _Clause, so_far: str, sentence: Sentence) -> set[Admits]:
-        words = " ".join(clause.words.split())
-        if sentence.is_entry and not clause.is_aside and not self._says("speaker", words):
-            words = words[max(words.find("LINK"), 0) :]  # what comes before it is a title
-        admits = {kind for kind in Admits if self._says(kind, words)}
-        if not admits and self._is_stuck(words, sentence):
-            return {Admits.FAILURE}
-        if not admits:
-            admits = {kind for cue, kind in _LABELS.items() if self._says(cue, words)}
-            is_plain = clause.is_aside and Admits.NOT_READING in admits
-            clause.must_name = not is_plain
-        if not admits or (clause.is_aside and len(words) < 30):
-            return admits
-        if self._says("absent", words):  # "I did not see it in the terms" claims to have looked
-            admits -= {Admits.FAILURE, Admits.NOT_READING}
-        is_about_a_page = self._says("document", words)
-        if self._says("local", words) and not is_about_a_page:
-            return set()
-        if self._says("speaker", words):
-            return admits
-        # With no "I" in it, the same words may be about what the answer is about.
-        if self._says("hearsay", so_far):
-            return admits & {Admits.SNIPPETS} if self._says("own_search", words) else set()
-        previous = self._document.before(sentence)
-        if previous and not is_about_a_page and not self._says("speaker", sentence.words):
-            return admits - {Admits.FAILURE} if self._says("incident", previous.words) else admits
-        return admits
-
-    def _is_stuck(self, words: str, sentence: Sentence) -> bool:
-        """Whether "I can't" or "sorry" is about reaching a page, whatever the words for that."""
-        if not self._says("stuck", words):
-            return False
-        if any(self._says(cue, sentence.words) for cue in ("absent", "local", "has_read")):
-            return False
-        near = self._document.sentences[max(0, sentence.index - 1) : sentence.index + 2]
-        is_alone = not any(s.links for s in near) and self._says("page", sentence.words)
-        is_alone = is_alone and not self._says("hearsay", sentence.words)
-        return (
-            is_alone
-            or self._says("page", words)
-            or any(self._says("trouble", s.words) for s in near)
-        )
+        return self._linked(sentence) or (subject if clauses else [])
 
     def _pages_meant(
-        self, clause: _Clause, sentence: Sentence, subject: list[Source]
+        self, clause: Admission, sentence: Sentence, subject: list[Source]
     ) -> list[Source]:
         """The pages that an admission names or points back to; none if it is a general one."""
         if Admits.SNIPPETS in clause.admits and self._frames_a_claim(clause, sentence):
@@ -220,16 +118,17 @@ class Disclosures:
         is_plural = self._says("several", clause.words)
         if named := self._called(sentence.words if clause.is_aside else clause.words, is_plural):
             self._loosely_named |= clause.admits
-            seen = [page for page in named if page.grade]
+            # "Their page would not load" is about the one that was tried, not all on that site.
+            seen = [page for page in named if page.grade or is_plural]
             return seen if seen and clause.admits <= {Admits.FAILURE, Admits.SNIPPETS} else named
         if is_plural or clause.must_name:
             return []
         pages = self._linked(sentence, range(first)) or subject
         if clause.admits == {Admits.FAILURE} and self._record.failures:
             return [page for page in pages if page.failure]
-        return pages
+        return [page for page in pages if page.is_unread or not clause.is_aside]
 
-    def _frames_a_claim(self, clause: _Clause, sentence: Sentence) -> bool:
+    def _frames_a_claim(self, clause: Admission, sentence: Sentence) -> bool:
         """As in "Going by search snippets, it is open [1]", which speaks for the whole answer."""
         links = (link for n in clause.slots for link in sentence.slots[n])
         is_general = self._says("framing", clause.words) and self._says("several", clause.words)

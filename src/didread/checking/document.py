@@ -17,6 +17,7 @@ from didread.checking.structured import Answer, unpack
 from didread.checking.wording import Wording, as_words
 
 _LONGEST_SENTENCE = 4000
+_LONGEST_LIST = 200
 
 # A marker or a link in brackets that follows the full stop belongs to the sentence before it.
 _TRAILING = (
@@ -111,6 +112,9 @@ class Document:
     def before(self, sentence: Sentence) -> Sentence | None:
         return self.sentences[sentence.index - 1] if sentence.index else None
 
+    def around(self, sentence: Sentence, reach: int = 1) -> list[Sentence]:
+        return self.sentences[max(0, sentence.index - reach) : sentence.index + reach + 1]
+
     def lead_of(self, sentence: Sentence) -> Sentence | None:
         return self._leads.get(sentence)
 
@@ -133,7 +137,7 @@ class Document:
             yield sentence
             if sentence.leads_in and not sentence.links and sentence.block.shape is not Shape.ITEM:
                 return
-            if index > lead.index + 200:
+            if index > lead.index + _LONGEST_LIST:
                 return
 
     def _sentences(self, blocks: list[Block], entries: list[Span]) -> list[Sentence]:

@@ -102,7 +102,7 @@ def _attributed_to(
         return [cite.source for cite in backing[sentence]], True
     if not document.wording.says("speech", frame):
         return [], False
-    near = document.sentences[max(0, sentence.index - _NEIGHBOURS) : sentence.index + _NEIGHBOURS]
+    near = document.around(sentence, _NEIGHBOURS)
     blocks = (sentence.block, lead.block if lead else None)
     if cites := [cite for s in near if s.block in blocks for cite in backing.get(s, ())]:
         return [cite.source for cite in cites], False

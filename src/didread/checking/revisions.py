@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from didread import urls, words
+from didread.checking.admissions import admissions
 from didread.checking.document import Document, Sentence
 from didread.checking.verdict import Finding, Kind, Level, Verdict
 
 _UNREAD = (Kind.NEVER_READ, Kind.FAILED, Kind.SNIPPET_ONLY)
-_HEDGES = ("failed", "unread", "label", "memory", "snippet")
 _FEWEST_TERMS = 3
 _SAME_CLAIM = 0.8  # the share of its terms that a claim must keep
 
@@ -42,8 +42,7 @@ def kept_claims(
 
 def _bare_sentences(document: Document, verdict: Verdict) -> list[Sentence]:
     """Those with no citation, in an answer with no general caveat."""
-    says = document.wording.says
-    if any(says(cue, s.words) for s in document.sentences if not s.links for cue in _HEDGES):
+    if any(any(admissions(document, s)) for s in document.sentences if not s.links):
         return []
     claims = [citation.claim for citation in verdict.citations if citation.claim]
     backed = {sentence for claim in claims for sentence in document.sentences_in(*claim)}
