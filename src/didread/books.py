@@ -14,7 +14,7 @@ from didread.budget import FREE, Budget, Spend
 from didread.codes import Code
 from didread.content.views import Span, View
 from didread.deadline import Deadline
-from didread.ledger import Entry, Grade, Ledger
+from didread.ledger import Entry, Ledger, page_entry
 from didread.results import Page
 from didread.store import (
     Database,
@@ -32,7 +32,7 @@ from didread.store.database import T
 from didread.store.tasks import TaskRecord
 
 _FIRST_POLL, _SLOWEST_POLL = 0.005, 0.25
-_NO_CAPS = Budget()
+_NO_CAPS, _NOTHING = Budget(), Spend()
 
 
 class NoRoom(Exception):
@@ -151,16 +151,15 @@ class Books:
         return left
 
     async def record_view(
-        self, page: Page, text: str, view: View, entry: Entry
+        self, page: Page, requested_url: str, text: str, view: View
     ) -> tuple[list[Span], str]:
         """Add a view of `text`; say what is still unseen, and what is left. Raises `NoRoom`."""
         source = _source_id(page.url, text)
 
         def append(tx: Transaction) -> list[Span]:
             unseen = entries.mark_seen(tx, self.id, source, text, view.spans)
-            code = page.code or (Code.TRUNCATED if unseen else "")
-            graded = replace(entry, grade=Grade.PARTIAL if code else Grade.FULL, code=code)
-            entries.append(tx, self.id, graded, source)
+            lack = page.code or (Code.TRUNCATED if unseen else None)
+            entries.append(tx, self.id, page_entry(page, requested_url, view.text, lack), source)
             return unseen
 
         return await self._show(len(view.text), append)
@@ -172,13 +171,15 @@ class Books:
         def work(tx: Transaction) -> tuple[T, str]:
             self.task = tasks.use(tx, self.task)
             budget = self.task.budget
-            spent = Spend() if budget == _NO_CAPS else self.spent(tx)
+            capped = budget != _NO_CAPS
+            spent = self.spent(tx) if capped else _NOTHING
             if chars and budget.chars is not None and spent.chars + chars > budget.chars:
                 raise NoRoom(max(0, budget.chars - spent.chars))
             accounts.add(tx, self.id, Spend(chars=chars))
             for attempt in unlogged:
                 attempts.append(tx, self.id, attempt)
-            return append(tx), budget.left_after(replace(spent, chars=spent.chars + chars))
+            left = budget.left_after(replace(spent, chars=spent.chars + chars)) if capped else ""
+            return append(tx), left
 
         try:
             return await self.database.run(work)

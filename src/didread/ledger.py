@@ -45,7 +45,7 @@ class Entry:
     @classmethod
     def from_json(cls, row: Mapping[str, Any]) -> Entry:
         """Fields that are null or unknown are passed over, so other writers may add their own."""
-        known = {f.name: row[f.name] for f in fields(cls) if row.get(f.name) is not None}
+        known = {name: row[name] for name in _FIELDS if row.get(name) is not None}
         grade = str(known.pop("grade", "")).strip().lower()
         if grade not in list(Grade):
             raise UsageError(f"its grade must be one of {', '.join(Grade)}")
@@ -65,8 +65,10 @@ class Entry:
 
     def to_json(self) -> dict[str, Any]:
         row = {"url": self.url} if self.url else {"query": self.query}
-        values = {f.name: getattr(self, f.name) for f in fields(self)}
-        return row | {name: value for name, value in values.items() if value not in ("", (), None)}
+        return row | {n: value for n in _FIELDS if (value := getattr(self, n)) or value == 0}
+
+
+_FIELDS = [field.name for field in fields(Entry)]
 
 
 def entries_for(result: Result) -> list[Entry]:
@@ -95,17 +97,21 @@ def entries_for(result: Result) -> list[Entry]:
             # A search that found nothing still shows that the web was used.
             return snippets or [Entry(grade=Grade.SNIPPET, query=result.query)]
         case Page():
-            led_here = dict.fromkeys((result.requested_url, *result.aliases))
-            entry = Entry(
-                grade=Grade.PARTIAL if code else Grade.FULL,
-                url=result.url,
-                code=code,
-                title=result.title,
-                text=result.text,
-                aliases=tuple(url for url in led_here if url and url != result.url),
-            )
-            return [entry]
+            return [page_entry(result, result.requested_url, result.text, result.code)]
     raise TypeError(f"Cannot record a {type(result).__name__}.")
+
+
+def page_entry(page: Page, requested_url: str, shown: str, lack: Code | None) -> Entry:
+    """`lack` says why the model has not seen the whole page, if it has not."""
+    led_here = dict.fromkeys((requested_url, *page.aliases))
+    return Entry(
+        grade=Grade.PARTIAL if lack else Grade.FULL,
+        url=page.url,
+        code=lack or "",
+        title=page.title,
+        text=shown,
+        aliases=tuple(url for url in led_here if url and url != page.url),
+    )
 
 
 class Ledger:

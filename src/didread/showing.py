@@ -9,7 +9,6 @@ from didread.codes import Code
 from didread.content import views
 from didread.content.views import View
 from didread.errors import UsageError
-from didread.ledger import entries_for
 from didread.results import Failure, Page
 
 _LONGEST_NEEDLE = 500
@@ -51,15 +50,14 @@ class ViewRequest:
         return views.window(text, self.offset, limit)
 
 
-async def show(books: Books, page: Page, asked: ViewRequest) -> Page | Failure:
+async def show(books: Books, page: Page, requested_url: str, asked: ViewRequest) -> Page | Failure:
     """A page that comes back is on record; a failure is not yet."""
     text = page.whole_text if asked.whole and page.whole_text else page.text
     limit = asked.max_chars
     while True:
         view = asked.cut(text, "" if asked.whole else page.whole_text, limit)
-        shown = replace(page, text=view.text, total_chars=len(text), whole_text="")
         try:
-            unseen, left = await books.record_view(page, text, view, entries_for(shown)[0])
+            unseen, left = await books.record_view(page, requested_url, text, view)
             break
         except NoRoom as shortage:
             if (limit := shortage.chars_left) < _SMALLEST_USEFUL_VIEW:
@@ -76,5 +74,14 @@ async def show(books: Books, page: Page, asked: ViewRequest) -> Page | Failure:
         notes.append(f"{page.code}: {page.code.meaning.sentence}")
     note = " ".join(filter(None, notes))
     return replace(
-        shown, code=code, span=span, next_offset=next_offset, note=note, budget_left=left
+        page,
+        requested_url=requested_url,
+        text=view.text,
+        total_chars=len(text),
+        whole_text="",
+        code=code,
+        span=span,
+        next_offset=next_offset,
+        note=note,
+        budget_left=left,
     )

@@ -104,7 +104,7 @@ class Task:
                 return result
             if room:
                 view = replace(view, max_chars=await room(result))
-            return await show(self._books, replace(result, requested_url=requested), view)
+            return await show(self._books, result, requested, view)
 
         return await self._recorded("read", read, requested_url=requested)
 

@@ -14,6 +14,8 @@ from didread.errors import UsageError
 
 MAX_LENGTH = 8192
 
+_remembered = lru_cache(maxsize=4096)  # one read asks about its URL many times
+
 _WRAPPERS = {"<": ">", '"': '"', "'": "'", "`": "`", "(": ")", "[": "]", "“": "”", "«": "»"}
 _SENTENCE_PUNCTUATION = ".,;:!?。，、；：！？"
 _MARKDOWN_LINK = re.compile(r"\[[^\[\]]*\]\((.+)\)")
@@ -38,6 +40,7 @@ _SECRET_PARAMETER = re.compile(
 )
 
 
+@_remembered
 def tidy(typed: str) -> str:
     """The http or https URL that a person or a model meant. Raises `UsageError` if none."""
     if len(typed) > MAX_LENGTH:
@@ -94,17 +97,20 @@ def join(base: str, reference: str) -> str | None:
         return None
 
 
+@_remembered
 def host(url: str) -> str:
     """The host in lower-case ASCII, with no port or brackets; empty if there is none."""
     parsed = _parsed(url)
     return parsed.hostname.strip("[]").rstrip(".") if parsed else ""
 
 
+@_remembered
 def port(url: str) -> int:
     parsed = URL(url)
     return int(parsed.port or (443 if parsed.protocol == "https:" else 80))
 
 
+@_remembered
 def origin(url: str) -> str:
     """Scheme, host and port."""
     return URL(url).origin
@@ -127,7 +133,7 @@ def without_fragment(url: str) -> str:
     return url if fragment.startswith(("/", "!")) else address
 
 
-@lru_cache(maxsize=4096)
+@_remembered
 def identity(url: str) -> str:
     """A key that is equal for all spellings of one page. It is not itself a URL."""
     text = redact(url.strip())

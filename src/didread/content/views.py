@@ -93,9 +93,11 @@ def _without_link_targets(text: str) -> str:
 def find(text: str, whole_text: str, needle: str, limit: int) -> View:
     """Every place where `needle` stands, whatever its case, spacing and markup."""
     pattern = re.compile(_GAP.join(_spelling(word) for word in _lower(needle).split()))
-    places = _merged(_context(text, match) for match in pattern.finditer(_lower(text)))
+    matches = list(pattern.finditer(_lower(text)))
+    places = _merged(_context(text, match) for match in matches)
     excerpts: list[tuple[Span | None, str]] = [(span, _labelled(text, span)) for span in places]
-    rest = left_out(text, whole_text)
+    more_elsewhere = len(pattern.findall(_lower(whole_text))) != len(matches)
+    rest = left_out(text, whole_text) if more_elsewhere else ""
     for start, end in _merged(_context(rest, match) for match in pattern.finditer(_lower(rest))):
         excerpts.append((None, f"[outside the main text]\n{rest[start:end].strip()}"))
     if not excerpts:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import functools
 import ipaddress
 import socket
 import threading
@@ -132,6 +133,7 @@ def is_private_host(host: str) -> bool:
     return "." not in host or any(urls.in_domain(host, suffix) for suffix in _LOCAL_SUFFIXES)
 
 
+@functools.lru_cache(maxsize=1024)
 def _literal(host: str) -> Address | None:
     if ":" not in host and not host[-1:].isdigit():
         return None

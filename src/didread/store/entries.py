@@ -15,14 +15,14 @@ from didread.words import printable
 
 
 def append(tx: Transaction, task: str, entry: Entry, source: str | None = None) -> None:
-    facts = replace(
-        entry, text="", url=urls.redact(entry.url), aliases=tuple(map(urls.redact, entry.aliases))
-    )
+    facts = entry.to_json()
+    facts.pop("text", None)
+    facts |= {"url": urls.redact(entry.url), "aliases": [*map(urls.redact, entry.aliases)]}
     tx.execute(
         "INSERT INTO entries (task, source, entry, text) VALUES (?, ?, ?, ?)",
         task,
         source,
-        json.dumps(facts.to_json()),
+        json.dumps(facts),
         entry.text if source else printable(entry.text),
     )
 
@@ -32,8 +32,10 @@ def mark_seen(
 ) -> list[Span]:
     """Note which parts of a page's text are now shown, and return those that never were."""
     rows = tx.execute("SELECT spans FROM gaps WHERE task = ? AND source = ?", task, source)
-    missing = [(start, end) for start, end in json.loads(rows[0][0])] if rows else [(0, len(text))]
-    missing = views.gaps([*views.gaps(missing, len(text)), *seen], len(text))
+    before = [(start, end) for start, end in json.loads(rows[0][0])] if rows else [(0, len(text))]
+    missing = views.gaps([*views.gaps(before, len(text)), *seen], len(text))
+    if rows and missing == before:
+        return missing
     if missing and not rows:
         tx.execute("INSERT INTO sources VALUES (?, ?, ?)", task, source, text)
     tx.execute(

@@ -27,7 +27,7 @@ class _Transaction:
         self._connection = connection
 
     def execute(self, sql: str, *values: object) -> list[Row]:
-        return self._connection.execute(sql, [storable(value) for value in values]).fetchall()
+        return self._connection.execute(sql, [*map(storable, values)]).fetchall()
 
     def lock(self, name: str) -> None:
         """BEGIN IMMEDIATE has locked everything already."""

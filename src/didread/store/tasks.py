@@ -30,6 +30,7 @@ class TaskRecord:
         return task_id(self.tenant, self.name)
 
 
+@functools.lru_cache(maxsize=256)
 def task_id(tenant: str, name: str) -> str:
     return json.dumps([tenant, name], ensure_ascii=False)
 
@@ -76,7 +77,9 @@ def use(tx: Transaction, task: TaskRecord) -> TaskRecord:
     )
     if not rows:  # it was pruned under a process that still had it
         _write(tx, task)
-    return replace(task, budget=_budget(rows[0][0])) if rows else task
+        return task
+    budget = _budget(rows[0][0])
+    return task if budget == task.budget else replace(task, budget=budget)
 
 
 def _write(tx: Transaction, task: TaskRecord) -> None:
