@@ -141,6 +141,22 @@ def test_powerpoint():
     assert read(saved(deck)).text == f"## Slide 1\n\nThe light\n\n{FACT}\n\nNotes: {LAST}"
 
 
+def test_a_chart_gives_its_data():
+    import pptx
+    from pptx.chart.data import CategoryChartData
+    from pptx.enum.chart import XL_CHART_TYPE
+
+    data = CategoryChartData()
+    data.categories = ["May", "June"]
+    data.add_series("Ships", (None, 2.5))
+    deck = pptx.Presentation()
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    shapes.add_chart(XL_CHART_TYPE.LINE, 0, 0, 99, 99, data)
+    assert read(saved(deck)).text.endswith(
+        "|  | May | June |\n| --- | --- | --- |\n| Ships |  | 2.5 |"
+    )
+
+
 def test_without_the_extra_the_failure_names_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "mammoth", None)
     result = read(docx(paragraph(FACT)))

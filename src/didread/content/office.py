@@ -18,6 +18,7 @@ from didread.errors import MissingExtra
 from didread.results import Failure, Page
 from didread.words import one_line
 
+_MOST_POINTS = 32_000  # of one series in a chart
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _RUN = re.compile(rb"<w:r(?: [^<>]*[^<>/])?>(?:[^<]++|<(?!/?w:r[ >]))*+</w:r>")
 _VANISHES = re.compile(rb'<w:vanish(?: w:val="(?:1|true|on)")? ?/>')
@@ -160,10 +161,18 @@ def _shapes(shapes: Any) -> Iterator[str]:
 
 
 def _chart_rows(chart: Any) -> Iterator[list[str]]:
-    for plot in chart.plots:
-        yield ["", *map(str, plot.categories)]
-        for series in plot.series:
-            yield [series.name, *("" if v is None else f"{v:.15g}" for v in series.values)]
+    """From the XML, since the library knows only some kinds of chart."""
+    labels = None
+    for series in chart.element.xpath(".//c:ser"):
+        if labels != (labels := _points(series, "c:cat|c:xVal")):
+            yield ["", *labels]
+        yield [" ".join(series.xpath("c:tx//c:v/text()")), *_points(series, "c:val|c:yVal")]
+
+
+def _points(series: Any, axis: str) -> list[str]:
+    """A point with no value is left out of the XML, and the others must keep their places."""
+    points = {int(each.get("idx")): each[0].text or "" for each in series.xpath(f"({axis})//c:pt")}
+    return [points.get(n, "") for n in range(min(max(points, default=-1) + 1, _MOST_POINTS))]
 
 
 def _table(rows: Iterable[list[str]]) -> list[str]:

@@ -46,16 +46,16 @@ def marked(page: Page, evidence: Evidence) -> Page:
 
 
 def _ending(page: Page, evidence: Evidence) -> str:
-    """The last paragraphs of the article, and what follows them on the page."""
+    """The last paragraphs of the article, and what lies between and after them on the page."""
     last = prose.last_paragraphs(page.text, _BEFORE_THE_END)
-    at = page.whole_text.rfind(page.text[-60:])
-    reach = _LONGEST_TEASER if evidence.declares_paywall else _AFTER_THE_END
-    # An offer often stands before the article's last kept line, such as its tags.
-    before = page.whole_text.rfind(last[:60], 0, at + 60) if at >= 0 else -1
-    if before < 0:
+    first_line, last_line = last.partition("\n")[0], last.rpartition("\n")[2]
+    if (at := page.whole_text.rfind(last_line)) < 0:
         return last
-    start = 0 if last == page.text else before
-    return page.whole_text[max(start, at - _LONGEST_TEASER) : at + reach]
+    end = at + len(last_line)
+    reach = _LONGEST_TEASER if evidence.declares_paywall else _AFTER_THE_END
+    # A very short article may be the wrong part of the page, with the offer above it.
+    start = 0 if last == page.text else page.whole_text.rfind(first_line, 0, end)
+    return page.whole_text[max(0, start, at - _LONGEST_TEASER) : end + reach]
 
 
 def _offers(text: str) -> list[str]:
