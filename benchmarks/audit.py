@@ -6,6 +6,7 @@ python -m benchmarks.audit
 from __future__ import annotations
 
 import json
+import re
 import sys
 import tarfile
 import tempfile
@@ -53,7 +54,7 @@ def pieces_of(answer: str, run: list) -> list[tuple[dict, str]]:
 
 def swap_citation(run: list, answer: str, url: str) -> None:
     for owner, key in pieces_of(answer, run):
-        owner[key] = owner[key].replace(url, INVENTED)
+        owner[key] = re.sub(rf"{re.escape(url)}(?![\w/?#-])", INVENTED, owner[key])
     for citation in objects(run):
         if citation.get("type") in CITATIONS and citation.get("url") == url:
             citation["url"] = INVENTED
