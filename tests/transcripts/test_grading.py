@@ -201,3 +201,21 @@ def test_a_crawl_reads_pages_that_were_not_asked_for(after_call):
     pages = [{"markdown": PAGE, "metadata": {"sourceURL": url}} for url in (URL, OTHER)]
     audited = after_call("crawl", {"url": URL}, json.dumps({"data": pages}))
     assert grades(audited) == [(URL, "full", ""), (OTHER, "partial", "")]
+
+
+@pytest.mark.parametrize(
+    ("summary", "grade"),
+    [
+        ("I could not find any pricing on this page. It describes the harbour's past.", "digest"),
+        ("The page explains that users must log in to view their invoices.", "digest"),
+        ("Access is denied when the token has expired, the docs say.", "digest"),
+        ("The page shows a Cloudflare challenge asking to verify you are human.", "failed"),
+        ("Access denied. You don't have permission to access this page.", "failed"),
+        ("404 - Page not found", "failed"),
+        (WALL, "failed"),
+        ("", "failed"),
+    ],
+)
+def test_a_summary_is_a_wall_only_by_what_it_says_of_the_page(summary, grade, after_call):
+    [(_, graded, _)] = grades(after_call("WebFetch", {"url": URL, "prompt": "?"}, summary))
+    assert graded == grade

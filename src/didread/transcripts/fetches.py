@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from didread import content, urls
 from didread.codes import Code
@@ -39,6 +40,12 @@ _READ_ON = re.compile(r"<error>Content truncated\b.*?start_index of (\d{1,12}).*
 _CUT_SHORT = re.compile(
     r"[\[(<.…_]\W{0,4}(?:[\w+,]+ ){0,4}truncated\b|\b(?:content|output) (?:\w+ ){0,2}truncated",
     re.IGNORECASE,
+)
+# A notice passed on as it was, or a sentence that says what the page is.
+_ON_THE_PAGE = re.compile(
+    r"\A[^.\n]{1,32}(?:\.|$)|\b(?:page|content|site)(?: \w+){0,2}"
+    r" (?:shows|displays|returned|contains only|appears to be|is an?|is just|is only) [^.\n]+",
+    re.MULTILINE,
 )
 _HEADING = re.compile(r"#{1,2} (.+)")
 _MARKUP = re.compile(r"\s*<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
@@ -124,9 +131,19 @@ def _wall_check(page: Fetched, url: str, grade: Grade) -> Page | Failure:
     if _MARKUP.match(page.text):
         headers = {"content-type": "text/html"}
         return content.parse(page.text, url=url, requested_url=page.asked, headers=headers)
-    heading = _HEADING.match(page.text) if grade is not Grade.DIGEST else None
-    title = page.title or (heading[1] if heading else "")
-    return content.judge_text(page.text, url=url, requested_url=page.asked, title=title)
+    judge = partial(content.judge_text, url=url, requested_url=page.asked)
+    if grade is not Grade.DIGEST:
+        heading = _HEADING.match(page.text)
+        return judge(page.text, title=page.title or (heading[1] if heading else ""))
+    # A summary says "not found" and "log in" of its subject too. Only its words on the page count.
+    result = judge(page.text)
+    if (
+        result.is_error
+        and page.text
+        and not any(judge(words).is_error for words in _ON_THE_PAGE.findall(page.text))
+    ):
+        return Page(text=page.text)
+    return result
 
 
 def _stated(asked: str, data: object, alone: bool) -> Fetched | None:
