@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -53,6 +54,8 @@ def didread() -> None:
 
 
 def run() -> None:
+    # numpy would start a thread for each core, for linear algebra that didread never does.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # pages hold more than a legacy code page can
             stream.reconfigure(encoding="utf-8", errors="replace")
