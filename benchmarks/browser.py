@@ -114,7 +114,8 @@ async def compare(rival, rounds):
     pythons = {"didread": sys.executable} | ({"crawl4ai": rival} if rival else {})
     runs = {tool: [] for tool in pythons}
     with tempfile.TemporaryDirectory() as home:
-        env = os.environ | {"HOME": home, "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
+        quiet = {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "CRAWL4AI_NO_CLOUD_NOTICE": "1"}
+        env = os.environ | quiet | {"HOME": home}
         async with Server(site) as server:
             for tool in [*pythons] * rounds:
                 command = [__file__, "--measure", tool, server.origin, program]

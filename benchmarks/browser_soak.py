@@ -83,14 +83,15 @@ async def main():
             await asyncio.sleep(1)
             gc.collect()
             family = list(running(me.children(recursive=True)))
-            sizes.append((ours := megabytes([me]), theirs := megabytes(family)))
+            sizes.append(ours := me.memory_info().rss / 1e6)
+            theirs = megabytes(family)
             print(f"| {first + BATCH} | {ours:.0f} | {theirs:.0f} | {len(family)} |", flush=True)
     await asyncio.sleep(2)
     left = list(running(seen))
     wrong = sum(count for (kind, code), count in outcomes.items() if code != KINDS[kind][2])
     for (kind, code), count in outcomes.most_common():
         print(f"{count:4} {kind}: {code or 'ok'}")
-    growth = sizes[-1][0] - sizes[1][0]
+    growth = sizes[-1] - sizes[1]
     print(f"{wrong} wrong results; {len(left)} of {len(seen)} processes left;", end=" ")
     print(f"we grew by {growth:.1f} MB; {time.monotonic() - began:.0f} s")
     return bool(wrong or left or growth > MOST_GROWTH_MB)

@@ -102,7 +102,8 @@ class Settling:
         # Taken before reading, since the page may move on meanwhile.
         quiet, idle, pending = self._quiet_for, traffic.idle_for, traffic.is_pending
         has_arrived = self._has_arrived(glance)
-        if has_arrived or quiet > _LONGEST_PAUSE:
+        may_be_done = has_arrived and (goal.selector or goal.wait_until or not pending)
+        if may_be_done or quiet > _LONGEST_PAUSE:  # or worth keeping, should time run out
             await self._read_if_changed(glance)
         if not (has_arrived and (result := self._latest)):
             return None

@@ -64,7 +64,6 @@ class Visit:
         ]
         for source, event, listener in listeners:
             source.on(event, listener)
-        tab.visits += 1
         tab.proxy.open(self._rules.byte_limit)
         try:
             yield
@@ -89,11 +88,9 @@ class Visit:
         return working.result()
 
     async def go_to(self, url: str) -> None:
-        paused = ("*",) if self._rules.credentials else ("Document", *_SKIPPED)
-        patterns = [{} if kind == "*" else {"resourceType": kind} for kind in paused]
-        patterns.append({"urlPattern": f"*{_ICON}"})
-        patterns.append({"resourceType": "Document", "requestStage": "Response"})
-        await self.tab.send("Fetch.enable", patterns=patterns, handleAuthRequests=True)
+        if not self.tab.visits or self._rules.credentials:
+            await self._pause_requests()
+        self.tab.visits += 1
         if (reply := await self.tab.send("Page.navigate", url=url)) is None:
             raise NotAPage
         error = reply.get("errorText")
@@ -108,6 +105,16 @@ class Visit:
             await self.tab.send("Page.stopLoading")
         await self.tab.freeze()
         self.tab.proxy.shut()
+
+    async def _pause_requests(self) -> None:
+        """Have the browser ask about the requests that we may refuse or add to."""
+        some = [{"resourceType": kind} for kind in ("Document", *_SKIPPED)]
+        patterns = [
+            *([{"urlPattern": "*"}] if self._rules.credentials else some),
+            {"urlPattern": f"*{_ICON}"},
+            {"resourceType": "Document", "requestStage": "Response"},
+        ]
+        await self.tab.send("Fetch.enable", patterns=patterns, handleAuthRequests=True)
 
     def _decide(self, decision: Coroutine[Any, Any, object]) -> None:
         task = asyncio.create_task(decision)
