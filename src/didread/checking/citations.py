@@ -18,7 +18,9 @@ _PLACEHOLDER_HOST = re.compile(
     r"[^.]*|(?:.*\.)?(?:example\.(?:com|org|net)|(?:your|my)-?(?:domain|site|company|app|server)\..*"
     r"|your-.*)|.*\.(?:localhost|local|internal|lan|invalid)"
 )
-_TEMPLATE = re.compile(r"[{}<>]|\$[A-Z(]|/:[a-z]|YOUR[_-]|/your[_-](?:user|org|repo|id)|/\*|\*\.")
+_TEMPLATE = re.compile(
+    r"[{}<>]|\$[A-Z(]|/:[a-z]|YOUR[_-]|XXX|/your[_-](?:user|org|repo|id)|/\*|\*\."
+)
 _COMMAND = re.compile(
     r"(?:^\$ |\b(?:curl|wget|git (?:clone|remote)|pip3? install|npm (?:i|install)|go get)\b)"
     r"(?: (?:-\S+|[a-z]+|\S*[=/]\S*)){0,1}(?: -\S+| origin| post| get){0,6} [\"']?$"

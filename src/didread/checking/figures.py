@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from didread import words
@@ -24,7 +24,6 @@ _EXACT = 1e-9
 
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _IN_A_NAME = re.compile(r"(?:[A-Za-z_]|[A-Za-z]-|[#§^/])$")
-_MEASURE = re.compile(r"[ -]?(?:degrees (?=[cf]))?(°? ?[a-z]+)")
 
 
 class _Figure(NamedTuple):
@@ -72,7 +71,7 @@ def _figures(statement: str, wording: Wording) -> Iterator[_Figure]:
             if number.start in starts:
                 whole = number._replace(readings=number.readings[:1])
                 before = text[max(0, number.start - 30) : number.start]
-                yield _Figure(number.start, number.end, _test_for(whole, before, text, wording))
+                yield _Figure(number.start, number.end, _test_for(whole, before, wording))
     if _DIGITS.search(text):
         dates = [_Figure(a, b, partial(_has_date, dates)) for a, b, dates in numbers.dates_in(text)]
         text = masked(text, ((start, end, "") for start, end, _ in dates))
@@ -82,7 +81,7 @@ def _figures(statement: str, wording: Wording) -> Iterator[_Figure]:
         for number in numbers.numbers_in(text):
             before = text[max(0, number.start - 30) : number.start]
             if _is_a_figure(number, before, text[number.end : number.end + 2], wording):
-                yield _Figure(number.start, number.end, _test_for(number, before, text, wording))
+                yield _Figure(number.start, number.end, _test_for(number, before, wording))
 
 
 def _is_a_figure(number: Number, before: str, after: str, wording: Wording) -> bool:
@@ -92,18 +91,15 @@ def _is_a_figure(number: Number, before: str, after: str, wording: Wording) -> b
     return not (is_item or _IN_A_NAME.search(before) or wording.says("numbering", before))
 
 
-def _test_for(
-    number: Number, before: str, text: str, wording: Wording
-) -> Callable[[Numbers], bool]:
+def _test_for(number: Number, before: str, wording: Wording) -> Callable[[Numbers], bool]:
     if not number.readings:
         version = re.compile(rf"(?<![\d.]){re.escape(number.digits)}(?!\d)")
         return lambda shown: version.search(shown.text) is not None
     is_rough = wording.says("roughly", before)
-    measure = written[1].replace(" ", "") if (written := _MEASURE.match(text, number.end)) else ""
     return lambda shown: any(
         _has_reading(reading, number.unit, is_rough, shown)
         or _is_in_a_scaled_table(reading, shown)
-        or _is_converted(reading, measure, shown)
+        or _is_converted(reading, number.unit, shown)
         for reading in number.readings
     )
 
@@ -146,24 +142,14 @@ def _is_in_a_scaled_table(reading: Reading, shown: Numbers) -> bool:
 
 
 def _is_converted(reading: Reading, unit: str, shown: Numbers) -> bool:
-    for theirs, factor, offset in _conversions(unit):
-        value, slack = reading.value * factor + offset, _slack(reading, True) * factor
-        for match in re.finditer(rf"(\d[\d,]{{0,12}}(?:\.\d+)?)[ -]?(?:{theirs})\b", shown.text):
-            if abs(float(match[1].replace(",", "")) - value) <= slack:
+    for first, second, factor, offset in load("numbers")["conversions"] if unit else ():
+        ways = (first, second, factor, offset), (second, first, 1 / factor, -offset / factor)
+        for ours, theirs, times, plus in ways:
+            value, slack = reading.value * times + plus, _slack(reading, False) * times
+            near = shown.between(value - slack, value + slack) if unit == ours else ()
+            if any(its_unit == theirs for _, its_unit in near):
                 return True
     return False
-
-
-@lru_cache(maxsize=256)
-def _conversions(unit: str) -> list[tuple[str, float, float]]:
-    """Each other unit as a pattern, with the factor and offset that lead to it."""
-    found = []
-    for first, second, factor, offset in load("numbers")["conversions"]:
-        if unit in first.split("|"):
-            found.append((second, factor, offset))
-        if unit in second.split("|"):
-            found.append((first, 1 / factor, -offset / factor))
-    return found
 
 
 def _has_date(readings: tuple[Date, ...], shown: Numbers) -> bool:

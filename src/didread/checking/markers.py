@@ -199,8 +199,9 @@ def _is_marker(use: re.Match[str], is_listed: bool, has_list: bool, wording: Wor
         is_word = re.fullmatch(r"[A-Za-z][a-z]{2,}|[A-Z]{2,}s?|\w+\.", glued[0]) is not None
         is_variable = wording.says("variable", glued[0].lower())
         return is_word and not is_variable and (ends_clause or has_list or glued[0][-1] == ".")
-    if wording.says("before_value", as_words(before)):
+    cues = ["before_value", *(["before_values"] if len(numbers) > 1 or not has_list else [])]
+    if any(wording.says(cue, as_words(before)) for cue in cues):
         return False
-    if len(numbers) > 1:
+    if len(numbers) > 1 or before[-1:].isdigit():
         return (ends_clause or has_list) and numbers[-1] - numbers[0] < 20
     return True
