@@ -180,7 +180,9 @@ class Disclosures:
                     continue
                 pages = self._linked(sentence) if "LINK" in part else self._called(part, True)
                 is_all = "LINK" not in part and not pages and not self._record.read
-                claimed.update(self._doubtful if is_all else pages)
+                if is_all:
+                    return set(self._doubtful)
+                claimed.update(pages)
         return claimed
 
 

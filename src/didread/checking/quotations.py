@@ -60,10 +60,11 @@ class _Quotation:
 def check_quotations(
     document: Document, backing: dict[Sentence, list[Cite]], cites: list[Cite], record: Record
 ) -> Iterator[Finding]:
-    cited = list(dict.fromkeys(cite.source for cite in cites))
+    cited = [page for page in dict.fromkeys(cite.source for cite in cites) if page.grade]
+    in_general = cited if cites else record.read
     for quotation in _quotations(document):
         if quotation.is_long and not quotation.is_title:
-            pages, is_sure = _attributed_to(quotation, document, backing, cited or record.read)
+            pages, is_sure = _attributed_to(quotation, document, backing, in_general)
             pages = [page for page in pages if page.shown.text or not page.is_unread]
             if pages and (found := _look_for(quotation, pages, is_sure, document, record)):
                 yield found
