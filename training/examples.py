@@ -11,7 +11,6 @@ import numpy as np
 
 from benchmarks.corpora import METRICS, Row, pages
 from didread.content import html, metadata
-from didread.content.layout import Layout
 from didread.content.selection.survey import Floats, Survey
 from training import written
 
@@ -22,9 +21,7 @@ _words = re.compile(r"\w+").findall
 
 @dataclass(frozen=True)
 class Example:
-    corpus: str
     truth: Row
-    layout: Layout
     survey: Survey
     label: Floats  # the share of each block that is main content
     weight: Floats  # 0 where the truth does not say
@@ -34,13 +31,13 @@ def load() -> list[Example]:
     random, found = Random(SEED), []
     for corpus in METRICS:
         for number, (truth, body) in enumerate(pages(corpus)):
-            found.append(example(corpus, truth, body))
+            found.append(example(truth, body))
             if corpus == "wcxb" and number % 5 == 0 and (plain := written.page(truth, random)):
-                found.append(example("written", *plain))
+                found.append(example(*plain))
     return [each for each in found if each]
 
 
-def example(corpus: str, truth: Row, body: bytes) -> Example | None:
+def example(truth: Row, body: bytes) -> Example | None:
     document = html.tree(body, None)
     declared = metadata.read(document)
     layout = html.visible_blocks(document, truth["url"])
@@ -49,7 +46,7 @@ def example(corpus: str, truth: Row, body: bytes) -> Example | None:
         return None
     label, weight = _aligned(blocks, truth) if "text" in truth else _spotted(blocks, truth)
     survey = Survey(layout, declared, truth["url"])
-    return Example(corpus, truth, layout, survey, np.float32(label), np.float32(weight))
+    return Example(truth, survey, np.float32(label), np.float32(weight))
 
 
 def _trigrams(words: list[str]) -> list[tuple[str, ...]]:

@@ -44,6 +44,12 @@ def test_furniture_goes_and_stays_within_reach():
     assert "whole=true" in result.note
 
 
+def test_a_page_that_is_nearly_all_links_says_what_was_left_out():
+    links = "".join(f'<li><a href="/{n}">Harbour number {n}</a>' for n in range(200))
+    body = f"<nav><ul>{links}</ul></nav><main><h1>Harbours</h1>{prose(2)}</main>"
+    assert "whole=true" in didread.parse(body, url=URL).note
+
+
 def test_menus_alone_are_not_worth_a_note():
     assert not didread.parse(site(f"<main>{STORY}{prose(6)}</main>"), url=URL).note
 
@@ -77,7 +83,9 @@ def test_every_paragraph_of_a_plain_page_stays(count):
 
 
 @pytest.mark.skipif(not os.environ.get("DIDREAD_CORPORA"), reason="DIDREAD_CORPORA is not set")
-@pytest.mark.parametrize(("corpus", "least"), [("wcxb", 0.0), ("news", 0.0), ("multilingual", 0.0)])
+@pytest.mark.parametrize(
+    ("corpus", "least"), [("wcxb", 0.864), ("news", 0.96), ("multilingual", 0.915)]
+)
 def test_accuracy_holds_on_the_fold_that_training_never_saw(corpus, least):
     unseen = (each for each in corpora.pages(corpus) if corpora.fold(each[0]) == corpora.HELD_OUT)
     outputs = [(content.ours(body, truth["url"]), truth) for truth, body in unseen]

@@ -15,7 +15,7 @@ from didread.content.selection import main_blocks
 from didread.results import Failure, Page
 from didread.words import one_line
 
-_MUCH_LEFT_OUT = 1000  # characters of prose, if they are also a fifth of what is kept
+_MUCH = 1000  # characters
 
 
 def read(body: bytes | str, encoding: str | None, url: str, requested_url: str) -> Page | Failure:
@@ -73,11 +73,14 @@ def _first_heading(layout: Layout) -> str:
 
 
 def _note(layout: Layout, kept: list[bool]) -> str:
+    """Menus go unmentioned, unless so little was kept that they may have been the point."""
     shown = sum(len(block.text) for block in compress(layout.blocks, kept))
-    missed = sum(block.prose for block, keep in zip(layout.blocks, kept, strict=True) if not keep)
-    if missed < max(_MUCH_LEFT_OUT, shown / 5):
+    rest = [block for block, keep in zip(layout.blocks, kept, strict=True) if not keep]
+    missed = sum(len(block.text) for block in rest)
+    much_prose = sum(block.prose for block in rest) >= max(_MUCH, shown / 5)
+    if not much_prose and missed < max(_MUCH, 4 * shown):
         return ""
     return (
-        f"This is the main content. About {round(missed, -2):,} more characters of prose, such as"
-        " comments or side panels, were left out: ask with whole=true (--whole) for all the text."
+        f"This is the main content. About {round(missed, -2):,} more characters, such as menus,"
+        " comments and side panels, were left out: ask with whole=true (--whole) for all the text."
     )
