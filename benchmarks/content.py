@@ -23,6 +23,7 @@ import turbohtml
 import didread
 from benchmarks import corpora
 from benchmarks.corpora import Row
+from didread.testing.pages import ARTICLE
 from didread.words import printable
 
 Extractor = Callable[[bytes, str], str]
@@ -87,6 +88,8 @@ def main() -> None:
     parser.add_argument("--folds", action="store_true")
     models = cross_validated() if parser.parse_args().folds else {corpora.HELD_OUT: model.shipped()}
     extractors = {"didread": ours, **rivals()}
+    for extract in extractors.values():  # loading is not what is timed
+        extract(ARTICLE, "https://harbour.example/")
     outputs, seconds, whole = defaultdict(list), Counter(), Counter()
     pages = blocks = 0
     for corpus in corpora.METRICS:

@@ -81,13 +81,15 @@ def remove(document: Document) -> None:
     """Take out of the tree all that a person could not get to see."""
     for element in list(document.iter_elements(_NEVER_TEXT)):
         _take_out(element)
-    controlled = _controlled_ids(document)
+    body = document.select_one("body") or document
     unseen = [
         element
-        for element in document.select("body :is([hidden], [style], dialog)")
-        if _is_hidden(element)
-        and not (element.attr("id") in controlled or element.matches(REVEALABLE))
+        for element in body.select("[hidden], [style], dialog")
+        if _is_hidden(element) and not element.matches(REVEALABLE)
     ]
+    if any(element.attr("id") for element in unseen):
+        controlled = _controlled_ids(document)
+        unseen = [element for element in unseen if element.attr("id") not in controlled]
     curtain = _curtain(document, unseen)
     for element in unseen:
         if element != curtain:
