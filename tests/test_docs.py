@@ -47,5 +47,5 @@ def test_a_page_is_current(page):
     refreshed = runpy.run_path(str(ROOT / "scripts/tables.py"))["refreshed"]
     assert refreshed(text) == text, "run python scripts/tables.py"
     prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", text, flags=re.DOTALL | re.MULTILINE)
-    for target in re.findall(r"\]\((?!https?:|#)([^)#\s]+)", prose):
+    for target in re.findall(r"\]\((?!https?:|#|…)([^)#\s]+)", prose):
         assert (page.parent / target).exists(), target
