@@ -25,6 +25,7 @@ from didread.codes import Code
 from didread.content.formats import is_document
 from didread.deadline import Deadline
 from didread.results import Failure, Page
+from didread.semaphores import Semaphores
 
 _SMALL_BYTES = 1_000_000
 _SMALL_TAGS = 8_000  # the work follows the number of tags more than the size
@@ -115,12 +116,13 @@ class _Worker:
 
 class _Pool:
     def __init__(self, size: int) -> None:
-        self._room = asyncio.Semaphore(size)
+        self._size = size
+        self._turns = Semaphores()
         self._idle: list[_Worker] = []
         self._live: set[_Worker] = set()
 
     async def run(self, job: Job) -> Page | Failure:
-        async with self._room:
+        async with self._turns.named("a worker", self._size):
             worker = self._take()
             try:
                 result = await worker.run(job)

@@ -1,10 +1,12 @@
 import asyncio
+import gc
 import shutil
 import ssl
 import subprocess
 
 import pytest
 
+import didread
 from didread.testing.pages import FACT, SHORT
 from tests.needs import need
 
@@ -84,4 +86,21 @@ async def test_a_github_file_url_reads_the_raw_file(open_web, certificate, monke
     page = await task.read(url + "#L3")
     assert (page.url, looked_up) == (url, ["raw.githubusercontent.com"])
     assert "https://raw.githubusercontent.com/me/repo/main/docs/a.html" in page.aliases
+    server.close()
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")  # a loop that ends strands its sockets
+async def test_one_web_serves_one_event_loop_after_another():
+    server, port = await keep_alive_server([])
+    web = didread.Web(allow_hosts=["127.0.0.1"], render=False, connections_per_host=2)
+    task = web.task()
+
+    async def statuses(run):
+        reads = (task.read(f"http://127.0.0.1:{port}/{run}/{number}") for number in range(6))
+        return {result.status for result in await asyncio.gather(*reads)}
+
+    for run in range(2):
+        assert await asyncio.to_thread(asyncio.run, statuses(run)) == {"ok"}
+    await web.aclose()
+    gc.collect()
     server.close()

@@ -7,13 +7,15 @@ import contextlib
 import functools
 import socket
 import ssl
+import string
 import time
+import zlib
 from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC
 from email.utils import parsedate_to_datetime
+from urllib.parse import quote
 from urllib.request import getproxies, proxy_bypass
-from weakref import WeakValueDictionary
 
 import httpcore2
 import httpx2
@@ -23,7 +25,9 @@ from didread.codes import Code
 from didread.deadline import Deadline
 from didread.errors import UsageError
 from didread.net.guard import Guard, Refused
+from didread.net.mending import unzipped
 from didread.net.sockets import Backend, Dialer, system_dialer
+from didread.semaphores import Semaphores
 from didread.settings import Settings
 
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
@@ -36,11 +40,14 @@ NETWORK_ERRORS = (
     httpcore2.ProxyError,
     httpx2.DecodingError,
     httpx2.InvalidURL,
+    zlib.error,
 )
 
 _MOST_REQUESTS_AT_ONCE = 256  # stays under the usual limits on open files
+_BYTE_FOR_BYTE = "latin-1"  # cookies go back as they came, whatever their encoding
 _LONGEST_WAIT = 24 * 3600.0
 _PARSED_BYTES_A_SECOND = 6_000_000
+_TIME_FOR_A_REDIRECTS_BODY = 0.25  # it is read only so that the connection can be used again
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,17 +63,22 @@ class Response:
         """Where a redirect leads."""
         if self.status not in REDIRECTS or "location" not in self.headers:
             return None
-        return urls.join(self.url, self.headers["location"])
+        return urls.join(self.url, self.first("location"))
+
+    def first(self, name: str) -> str:
+        """A header that should come only once, with what is not ASCII escaped as in a URL."""
+        values = (value for key, value in self.headers.raw if key.lower() == name.encode())
+        return quote(next(values, b"").strip(), safe=f"{string.punctuation} ")
 
     @property
     def retry_after(self) -> float | None:
         """Seconds to wait. A date is read against the server's own clock, if it gave one."""
-        value = self.headers.get("retry-after", "").strip()
+        value = self.first("retry-after")
         if value.replace(".", "", 1).isdecimal():
             return min(float(value), _LONGEST_WAIT)
         if (until := _timestamp(value)) is None:
             return None
-        now = _timestamp(self.headers.get("date", "")) or time.time()
+        now = _timestamp(self.first("date")) or time.time()
         return min(max(0.0, until - now), _LONGEST_WAIT)
 
 
@@ -103,8 +115,7 @@ class HttpClient:
         self.dialer = dialer
         self._proxies = getproxies()
         self._pools: dict[tuple[str | None, bool, bool], httpcore2.AsyncConnectionPool] = {}
-        self._turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
-        self._any_turn = asyncio.Semaphore(_MOST_REQUESTS_AT_ONCE)
+        self._turns = Semaphores()
 
     async def send(
         self,
@@ -124,20 +135,23 @@ class HttpClient:
         response's headers and first bytes, and says how much of the body is wanted.
         """
         # No brotli: a stream of it that is cut short looks whole.
-        sent = httpx2.Headers(
-            {"user-agent": self._settings.user_agent, "accept-encoding": "gzip"}, encoding="utf-8"
-        )
-        sent.update(headers)
-        request = httpx2.Request(method, url, headers=sent, content=content, cookies=cookies)
-        origin = urls.origin(url)
-        turn = self._turns.setdefault(origin, asyncio.Semaphore(self._connections(trusted)))
+        usual = {"user-agent": self._settings.user_agent, "accept-encoding": "gzip"}
+        sent = httpx2.Headers(usual, encoding="utf-8")
+        sent.update(httpx2.Headers(headers, encoding="utf-8"))
+        request = httpx2.Request(method, url, headers=sent, content=content)
+        if cookies:
+            request.headers.encoding = _BYTE_FOR_BYTE
+            cookies.set_cookie_header(request)
+        turn = self._turns.named(urls.origin(url), self._connections(trusted))
+        any_turn = self._turns.named("any origin", _MOST_REQUESTS_AT_ONCE)
         reply: httpx2.Response | None = None
         body, shortfall = bytearray(), None
         try:
-            async with deadline.enforced() as clock, turn, self._any_turn:
+            async with deadline.enforced() as clock, turn, any_turn:
                 pool = await self._pool_for(url, trusted)
                 async with _exchange(pool, request) as reply:
                     if cookies is not None and "set-cookie" in reply.headers:
+                        reply.headers.encoding = _BYTE_FOR_BYTE
                         cookies.extract_cookies(reply)
                     shortfall = await self._download(reply, body, byte_limit, clock)
         except NETWORK_ERRORS as error:
@@ -157,8 +171,12 @@ class HttpClient:
         clock: asyncio.Timeout,
     ) -> Code | None:
         limit, end = self._settings.max_bytes, clock.when() or 0.0
-        most_kept_back = (end - asyncio.get_running_loop().time()) / 4
-        async for chunk in reply.aiter_bytes():
+        now = asyncio.get_running_loop().time()
+        most_kept_back = (end - now) / 4
+        if reply.has_redirect_location:
+            clock.reschedule(end := min(end, now + _TIME_FOR_A_REDIRECTS_BODY))
+        is_gzip = reply.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip")
+        async for chunk in unzipped(reply.aiter_raw()) if is_gzip else reply.aiter_bytes():
             if byte_limit and not body:
                 limit = byte_limit(reply.headers, chunk)
             body += chunk

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import asyncio
 import time
-from weakref import WeakValueDictionary
 
 from protego import Protego
 
@@ -13,6 +11,7 @@ from didread.codes import Code
 from didread.deadline import Deadline
 from didread.net.guard import Refused
 from didread.net.http import HttpClient
+from didread.semaphores import Semaphores
 
 _SIZE_LIMIT = 512 * 1024
 _MOST_REDIRECTS = 5
@@ -25,13 +24,13 @@ class Robots:
         self._client = client
         self._product = user_agent.partition("/")[0]
         self._rules: dict[str, tuple[float, Protego]] = {}
-        self._fetching: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._fetching = Semaphores()
 
     async def vet(self, url: str, deadline: Deadline) -> None:
         """Raises `Refused` if the site says no, and whatever kept its rules from arriving."""
         origin = urls.origin(url)
         if not (rules := self._known(origin)):
-            async with deadline.enforced(), self._fetching.setdefault(origin, asyncio.Lock()):
+            async with deadline.enforced(), self._fetching.named(origin):
                 rules = self._known(origin) or await self._learn(origin, deadline)
         if not rules.can_fetch(url, self._product):
             raise Refused(Code.ROBOTS)

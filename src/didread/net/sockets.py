@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import ssl
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -10,9 +11,12 @@ from typing import Any
 import httpcore2
 
 from didread.net.guard import Guard
+from didread.net.mending import END_OF_HEAD, mended_head
 
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 Dialer = Callable[[str, int], Awaitable[Streams]]
+
+_LONGEST_HEAD = 1 << 18
 
 
 async def system_dialer(address: str, port: int) -> Streams:
@@ -41,17 +45,30 @@ class _Stream(httpcore2.AsyncNetworkStream):
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader = reader
         self._writer = writer
+        self._loop = asyncio.get_running_loop()
+        self._reply_is_next = False
 
     async def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
-        return await self._reader.read(max_bytes)
+        data = await self._reader.read(max_bytes)
+        starts_reply, self._reply_is_next = self._reply_is_next, False
+        if not (starts_reply and data.lstrip().startswith(b"HTTP/")):  # SOCKS comes here too
+            return data
+        data = data.lstrip()
+        while not (end := END_OF_HEAD.search(data)):
+            if len(data) > _LONGEST_HEAD or not (more := await self._reader.read(max_bytes)):
+                return data
+            data += more
+        return mended_head(data[: end.start()]) + data[end.end() :]
 
     async def write(self, buffer: bytes, timeout: float | None = None) -> None:
         if buffer:
+            self._reply_is_next = True
             self._writer.write(buffer)
             await self._writer.drain()
 
     async def aclose(self) -> None:
-        self._writer.transport.abort()
+        with contextlib.suppress(RuntimeError):  # its loop has closed, and left it to the collector
+            self._writer.transport.abort()
 
     async def start_tls(
         self,
@@ -68,6 +85,7 @@ class _Stream(httpcore2.AsyncNetworkStream):
 
     def get_extra_info(self, info: str) -> Any:
         if info == "is_readable":  # asked of an idle connection, to learn if the server left
-            return self._reader.at_eof() or self._writer.is_closing()
+            stranded = self._loop is not asyncio.get_running_loop()
+            return stranded or self._reader.at_eof() or self._writer.is_closing()
         names = {"client_addr": "sockname", "server_addr": "peername"}
         return self._writer.get_extra_info(names.get(info, info))

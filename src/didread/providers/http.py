@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 from collections import Counter
 from dataclasses import replace
 
@@ -50,6 +51,7 @@ class HttpReader(DirectReader):
                 visits[url] += 1
                 response = await self._get(request, url, cookies, deadline, receipt)
                 if not (onward := response.location):
+                    response = _with_refresh_in_markup(response)
                     result = await self._judge(response, first, request.deadline, receipt)
                     if not (onward := result.moved_to) or onward in visits:
                         return replace(result, aliases=tuple(visits), moved_to=None)
@@ -84,3 +86,13 @@ class HttpReader(DirectReader):
         if is_media(headers.get("content-type", "")):
             return 1024
         return self._settings.max_bytes
+
+
+def _with_refresh_in_markup(response: Response) -> Response:
+    """A Refresh header means what the meta element does, so one set of rules judges both."""
+    if "refresh" not in response.headers:
+        return response
+    if response.body and "text/html" not in response.first("content-type").lower():
+        return response
+    element = f'<meta http-equiv="refresh" content="{html.escape(response.first("refresh"))}">'
+    return replace(response, body=response.body + element.encode())
