@@ -2,6 +2,8 @@ import asyncio
 import contextlib
 import json
 import os
+import signal
+import subprocess
 import sys
 
 import pytest
@@ -184,6 +186,17 @@ async def test_a_task_ends_when_its_caller_idles_unless_it_is_named(
         late = await client.call_tool("check_answer", {"answer": f"{FACT} ({site.origin}/a)."})
         assert not late.is_error
         assert await code("/b") == after_a_pause
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGINT to send")
+def test_ctrl_c_ends_a_server_that_is_waiting_for_input():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, *COMMAND], **pipes) as server:
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        server.stdin.flush()
+        assert json.loads(server.stdout.readline())["id"] == 1
+        server.send_signal(signal.SIGINT)
+        assert server.wait(30) == -signal.SIGINT
 
 
 async def test_progress_counts_pages(web, site):

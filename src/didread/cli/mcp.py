@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import asyncio
 import gc
+import signal
 from typing import Any
 
 import click
@@ -70,6 +71,8 @@ async def _over_stdio(
 ) -> None:
     from didread.integrations.mcp import OneCaller, build_server, serve_stdio
 
+    # The SDK's wait for input cannot be cancelled. Everything shown is on record already.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     async with options.open_web(**settings) as web:
         if task_name is not None:
             options.open_task(web, task_name, settings)  # stores the caps that were typed
