@@ -3,6 +3,8 @@ import gzip
 
 import pytest
 
+from didread import Budget
+from didread.errors import UsageError
 from didread.testing import fixed, redirect
 from didread.testing.pages import ARTICLE, BUSY, FACT, LAST, LONG, SHORT, page, prose
 
@@ -204,6 +206,35 @@ async def test_bad_arguments_are_results(arguments, web, serve):
     site = await serve({"/a": fixed(SHORT)})
     result = await web.task().read(**{"url": f"{site.origin}/a"} | arguments)
     assert result.code == "BAD_REQUEST" and result.note
+
+
+async def test_an_offset_past_the_end_does_not_unread_a_page(web, serve):
+    site = await serve({"/a": fixed(SHORT)})
+    task, url = web.task(), f"{site.origin}/a"
+    whole = await task.read(url)
+    beyond = await task.read(url, offset=whole.total_chars)
+    assert (beyond.code, beyond.text, beyond.next_offset) == ("EXCERPT", "", None)
+    assert "past the end" in beyond.for_model()
+    verdict = await task.check(f"{FACT} ({url})")
+    assert not verdict.findings and verdict.citations[0].grade == "full"
+
+
+async def test_nothing_is_fetched_that_there_is_no_room_to_show(web, serve):
+    site = await serve({"*": fixed(LONG)})
+    task = web.task(budget=Budget(chars=150))
+    await task.read(f"{site.origin}/a")
+    assert (await task.read(f"{site.origin}/b")).code == "BUDGET"
+    assert (await task.search("tides")).code == "BUDGET"
+    assert (len(site.page_requests), task.spent.calls) == (1, 1)
+
+
+async def test_a_header_is_sent_as_it_was_meant_or_refused_unquoted(open_web, serve):
+    site = await serve({"/a": fixed(SHORT)})
+    web = open_web(headers={"127.0.0.1": {"X-Name": "René\n"}})
+    assert (await web.task().read(f"{site.origin}/a")).status == "ok"
+    assert site.page_requests[0].headers["x-name"].encode("latin-1") == "René".encode()
+    with pytest.raises(UsageError, match=r"one line\.$"):
+        open_web(headers={"127.0.0.1": {"X-Key": "a\nb"}})
 
 
 async def test_markdown_is_asked_for_first_under_an_honest_name(web, serve):

@@ -85,7 +85,7 @@ async def test_arguments_as_models_send_them_mean_the_same(web, site, sent):
         assert (page.span[0], page.text) == (500, plain.results[0].text)
 
 
-@pytest.mark.parametrize("spelling", ['["{}", "{}"]', "{}, {}", "{}\n{}"])
+@pytest.mark.parametrize("spelling", ['["{}", "{}"]', "['{}', '{}']", "{}, {}", "{}\n{}"])
 async def test_a_list_inside_a_string_is_a_list(web, site, spelling):
     urls = [f"{site.origin}/short", f"{site.origin}/article"]
     reply = await read(web.task(), {"urls": spelling.format(*urls)})
@@ -117,6 +117,7 @@ async def test_each_view_is_offered(web, site):
         ("web_read", {"url": "http://127.0.0.1/", "offset": "next"}, "whole number"),
         ("web_read", {"url": "http://127.0.0.1/", "offset": -1}, "whole number"),
         ("web_read", {"url": "http://127.0.0.1/", "whole": "maybe"}, "true or false"),
+        ("web_read", {"url": "http://127.0.0.1/", "find": "a", "query": "b"}, "only one of"),
         ("web_search", {"query": ["a", "b"]}, "must be text"),
         ("check_answer", {}, "needs the argument answer"),
         ("web_fetch", {}, "no tool named"),

@@ -14,7 +14,7 @@ from didread.budget import FREE, Budget, Spend
 from didread.codes import Code
 from didread.content.views import Span, View
 from didread.deadline import Deadline
-from didread.ledger import Entry, Ledger, page_entry
+from didread.ledger import Entry, Grade, Ledger, page_entry
 from didread.results import Page
 from didread.store import (
     Database,
@@ -80,6 +80,11 @@ class Books:
     def seconds_left(self) -> float:
         cap = self.task.budget.seconds
         return float("inf") if cap is None else self.task.created + cap - time.time()
+
+    async def chars_left(self) -> float:
+        if (cap := self.task.budget.chars) is None:
+            return float("inf")
+        return cap - (await self.database.run(self.spent)).chars
 
     def accounts_for(self, hold: Hold) -> dict[str, Budget]:
         """The caps, by account, that this call shares with other tasks and could exhaust."""
@@ -164,6 +169,11 @@ class Books:
 
         return await self._show(len(view.text), append)
 
+    async def has_shown(self, url: str) -> bool:
+        ledger = await self.database.run(self.ledger)
+        read = (entry.url for entry in ledger if entry.grade in (Grade.FULL, Grade.PARTIAL))
+        return urls.identity(url) in map(urls.identity, read)
+
     async def _show(self, chars: int, append: Callable[[Transaction], T]) -> tuple[T, str]:
         """In one transaction: charge for the characters, write the log and run `append`."""
         unlogged, self._unlogged = self._unlogged, []
@@ -201,11 +211,7 @@ class Books:
         await self.database.run(turns.mark, self.id, at_once=False)
 
     def ledger_by_turn(self, tx: Transaction) -> tuple[Ledger, int | None]:
-        """The ledger, and the current turn's number in it if there were earlier turns."""
-        ledger = self.ledger(tx)
-        if not (earlier := turns.earlier_entries(tx, self.id, len(ledger))):
-            return ledger, None
-        return Ledger(replace(e, turn=1 if n < earlier else 2) for n, e in enumerate(ledger)), 2
+        return turns.ledger(tx, self.id)
 
     def spent(self, tx: Transaction) -> Spend:
         return replace(accounts.spent(tx, self.id), seconds=time.time() - self.task.created)

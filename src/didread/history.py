@@ -20,10 +20,10 @@ from didread.store import (
     Transaction,
     accounts,
     attempts,
-    entries,
     memos,
     open_store,
     tasks,
+    turns,
 )
 from didread.store.attempts import Attempt, Tally
 from didread.store.tasks import TaskRecord
@@ -38,6 +38,7 @@ class StoredTask:
     budget: Budget
     spent: Spend
     ledger: Ledger
+    turn: int | None
     attempts: list[Attempt]
 
 
@@ -66,7 +67,7 @@ class History:
                 task.prompt,
                 task.budget,
                 accounts.spent(tx, task.id),
-                entries.ledger(tx, task.id),
+                *turns.ledger(tx, task.id),
                 attempts.trace(tx, task.id),
             )
 

@@ -106,9 +106,23 @@ def _tables(value: Any) -> Tables:
     return {name.lower(): dict(table) for name, table in tables.items()}
 
 
+def _headers(value: Any) -> Tables:
+    """a table of headers for each host, each with a plain name and a value of one line"""
+    by_host = {
+        host: {name: str(text).strip() for name, text in table.items()}
+        for host, table in _tables(value).items()
+    }
+    for name, text in (header for table in by_host.values() for header in table.items()):
+        # Left to the HTTP parser, its error would put the value in the log.
+        if not (re.fullmatch(r"[\w.-]+", name, re.ASCII) and text.isprintable()):
+            raise ValueError
+    return by_host
+
+
 def _setting(default: object, read: Callable[[Any], object], meaning: str) -> Any:
     metadata = {"read": read, "meaning": meaning}
-    return field(default_factory=lambda: default, metadata=metadata, repr=read is not _tables)
+    may_hold_secrets = read in (_tables, _headers)
+    return field(default_factory=lambda: default, metadata=metadata, repr=not may_hold_secrets)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,7 +151,7 @@ class Settings:
     only_known_urls: bool = _setting(
         False, switch, "Read only URLs that were in the prompt or a shown result"
     )
-    headers: Tables = _setting({}, _tables, "Extra request headers, by host")
+    headers: Tables = _setting({}, _headers, "Extra request headers, by host")
 
     max_calls: int | None = _setting(None, whole_number, "A task's default cap on calls")
     max_usd: Decimal | None = _setting(

@@ -12,7 +12,7 @@ from didread.errors import UsageError
 from didread.results import Failure, Page
 
 _LONGEST_NEEDLE = 500
-_SMALLEST_USEFUL_VIEW = 100
+SMALLEST_USEFUL_VIEW = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,13 +46,17 @@ class ViewRequest:
         if self.outline:
             return views.outline(text, limit)
         if self.offset >= len(text):
-            raise UsageError(f"The offset is past the end: the page has {len(text)} characters.")
+            return View("", note=_past_the_end(text))
         return views.window(text, self.offset, limit)
 
 
 async def show(books: Books, page: Page, requested_url: str, asked: ViewRequest) -> Page | Failure:
     """A page that comes back is on record; a failure is not yet."""
     text = page.whole_text if asked.whole and page.whole_text else page.text
+    past_the_end = asked.is_window and asked.offset >= len(text)
+    # A failure says "You have not read it", which must be true.
+    if past_the_end and not await books.has_shown(page.url):
+        raise UsageError(_past_the_end(text))
     limit = asked.max_chars
     while True:
         view = asked.cut(text, "" if asked.whole else page.whole_text, limit)
@@ -60,11 +64,11 @@ async def show(books: Books, page: Page, requested_url: str, asked: ViewRequest)
             unseen, left = await books.record_view(page, requested_url, text, view)
             break
         except NoRoom as shortage:
-            if (limit := shortage.chars_left) < _SMALLEST_USEFUL_VIEW:
+            if (limit := shortage.chars_left) < SMALLEST_USEFUL_VIEW:
                 return Failure(code=Code.BUDGET, url=page.url)
     notes = [view.note, "" if asked.whole else page.note]
     span = next_offset = None
-    if asked.is_window:
+    if asked.is_window and not past_the_end:
         span = view.spans[0]
         next_offset = span[1] if span[1] < len(text) else unseen[0][0] if unseen else None
         code = Code.TRUNCATED if unseen else page.code
@@ -85,3 +89,7 @@ async def show(books: Books, page: Page, requested_url: str, asked: ViewRequest)
         note=note,
         budget_left=left,
     )
+
+
+def _past_the_end(text: str) -> str:
+    return f"The offset is past the end: the page has {len(text)} characters."

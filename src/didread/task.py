@@ -25,7 +25,7 @@ from didread.providers.protocol import WAIT_UNTIL, ReadRequest, SearchRequest, S
 from didread.reading import Reading
 from didread.requested import as_requested, is_known
 from didread.results import Failure, Hits, Page
-from didread.showing import ViewRequest, show
+from didread.showing import SMALLEST_USEFUL_VIEW, ViewRequest, show
 from didread.store import waiting_until
 from didread.store.attempts import Attempt
 from didread.words import one_line, printable
@@ -90,7 +90,7 @@ class Task:
             address = await self._vetted(url)
             request = ReadRequest(
                 url=address,
-                deadline=self._within_budget(deadline),
+                deadline=await self._within_budget(deadline, view.max_chars),
                 task_id=self._books.id,
                 vet_cooldown=functools.partial(self._reading.vet_cooldown, self._books),
                 refresh=refresh,
@@ -121,7 +121,7 @@ class Task:
             request = SearchRequest(
                 query=asked,
                 max_results=most,
-                deadline=self._within_budget(deadline),
+                deadline=await self._within_budget(deadline, SMALLEST_USEFUL_VIEW),
                 capped=self._is_capped,
             )
             result = await self._chain.search(self._books, request)
@@ -209,8 +209,10 @@ class Task:
         """Whether the user capped this task's money, here or in the process that began it."""
         return self._cap_was_given or self._books.task.budget.usd not in (None, CAP_WHEN_PAYING.usd)
 
-    def _within_budget(self, deadline: Deadline) -> Deadline:
-        if (left := self._books.seconds_left) <= 0:
+    async def _within_budget(self, deadline: Deadline, chars: int) -> Deadline:
+        """Nothing is fetched or paid for that there would be no time or room to show."""
+        has_room = await self._books.chars_left() >= min(chars, SMALLEST_USEFUL_VIEW)
+        if (left := self._books.seconds_left) <= 0 or not has_room:
             raise Refused(Code.BUDGET)
         return Deadline.after(min(deadline.left, left))
 

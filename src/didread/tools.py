@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from didread.codes import Code
 from didread.errors import StoreError, UsageError
 from didread.results import Failure, Page, Result, quoted
+from didread.showing import ViewRequest
 
 if TYPE_CHECKING:
     from didread.checking import Verdict
@@ -141,6 +142,8 @@ async def _search(task: Task, query: str, max_results: int = 0) -> Reply:
 async def _read(task: Task, view: dict[str, Any], cap: int, progress: Progress | None) -> Reply:
     urls = view.pop("url")
     cap = min(view.pop("max_chars", 0) or cap, cap)
+    excerpts = {name: view[name] for name in ("find", "query", "outline") if name in view}
+    ViewRequest(max_chars=cap, **excerpts)  # a clash among these is the call's fault, not a page's
     view["render"] = view.get("render") or None  # "false" only means that it is not asked for
     window = _SharedWindow(cap, len(urls), progress)
 
@@ -255,8 +258,9 @@ def _urls(value: object) -> list[str]:
 
 
 def _decoded(value: object) -> object:
-    """Models put lists and objects inside strings."""
+    """Models put lists and objects inside strings, at times with Python's quotation marks."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
-        with contextlib.suppress(ValueError, RecursionError):
-            return json.loads(value)
+        for spelling in (value, value.replace("'", '"')):
+            with contextlib.suppress(ValueError, RecursionError):
+                return json.loads(spelling)
     return value

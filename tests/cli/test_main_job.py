@@ -29,6 +29,15 @@ async def test_read_check_and_log_share_a_task(cli, serve, tmp_path):
     assert (bluff.returncode, honest.returncode, json.loads(honest.stdout)["ok"]) == (1, 0, True)
 
 
+async def test_check_holds_no_earlier_turns_failure_against_an_answer(cli, web, serve):
+    site = await serve({})
+    task = web.task("chat")
+    await task.read(f"{site.origin}/gone")
+    assert cli("check", "-", "--task", "chat", stdin="Hello.").returncode == 1
+    await task.begin_turn("Never mind. Say hello.")
+    assert cli("check", "-", "--task", "chat", stdin="Hello.").returncode == 0
+
+
 async def test_page_text_cannot_drive_the_terminal(cli, serve):
     site = await serve({"/a": fixed(b"\x1b]0;title\x07plain\xc2\x9b31m text", kind="text/plain")})
     shown = (await asyncio.to_thread(cli, "read", f"{site.origin}/a", *LOCAL)).stdout

@@ -44,9 +44,10 @@ def check(
         with open_history(config) as history:
             stored = history.task(task_name, tenant)
         ledger, prompt, attempts = stored.ledger, prompt or stored.prompt, stored.attempts
+        turn = stored.turn
     else:
-        ledger, attempts = Ledger.load(ledger_file or ""), []
-    verdict = checking.check(answer, ledger, prompt=prompt or "", strict=strict)
+        ledger, attempts, turn = Ledger.load(ledger_file or ""), [], None
+    verdict = checking.check(answer, ledger, prompt=prompt or "", strict=strict, turn=turn)
     if as_json:
         print_json(verdict.to_json())
     else:

@@ -2,7 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+from didread.ledger import Ledger
+from didread.store import entries
 from didread.store.database import Transaction
+
+
+def ledger(tx: Transaction, task: str) -> tuple[Ledger, int | None]:
+    """The ledger, and the current turn's number in it if there were earlier turns."""
+    whole = entries.ledger(tx, task)
+    if not (earlier := earlier_entries(tx, task, len(whole))):
+        return whole, None
+    return Ledger(replace(e, turn=1 if n < earlier else 2) for n, e in enumerate(whole)), 2
 
 
 def earlier_entries(tx: Transaction, task: str, total: int) -> int:
