@@ -34,7 +34,9 @@ class _Transaction:
 
 
 def _connect(target: Path | str) -> sqlite3.Connection:
-    return sqlite3.connect(target, _BUSY_TIMEOUT, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(
+        target, timeout=_BUSY_TIMEOUT, isolation_level=None, check_same_thread=False
+    )
 
 
 def _when_free(connection: sqlite3.Connection, sql: str, wait: Wait) -> None:
