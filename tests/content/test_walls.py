@@ -70,6 +70,11 @@ WALLS = [
     ("NEEDS_JS", html("App", "<div>Loading…</div>", SCRIPT)),
     ("NEEDS_JS", html("App", "<p>{{ article.title }}</p><p>{{ article.body }}</p>", SCRIPT)),
     ("NEEDS_JS", titled("Unsupported browser", "Please update your browser to use this site.")),
+    ("CONSENT_WALL", titled("Are you of legal drinking age?", "You must be 21 or older to enter.")),
+    ("ERROR_PAGE", titled("Maintenance", "Engineers are swapping some parts until six tomorrow.")),
+    ("SOFT_404", titled("Not found", f"Even explorers take detours.</p>{prose(1)}", around=MENU)),
+    ("LOGIN_WALL", titled("Log in", f"Members earn two points for each pound spent.{SIGN_IN_FORM}",
+        around=MENU)),
     ("EMPTY_PAGE", html("Harbour Press", "")),
 ]
 
@@ -97,6 +102,21 @@ PAGES = [
     html("Notes", prose(2), '<script src="/cdn-cgi/challenge-platform/scripts/main.js"></script>'),
     html("Index of /logs", "".join(f'<a href="{n}">keeper-{n}.txt</a><br>' for n in range(9))),
 ]
+
+# Each has words enough to be refused, and a reason for them. None may pass without a doubt.
+EXCUSED = [
+    ("/page", "Security check", "All passengers are screened before the gate. Liquids must be in"
+        " containers of 100 ml or less."),
+    ("/page", "CAPTCHA", "A test for telling people from programs. The term dates from 2003."),
+    ("/page", "Acceso denegado en MySQL tras actualizar", "Buenas, al conectar con root me sale"
+        " acceso denegado aunque la contraseña es correcta."),
+    ("/page", "Internal Server Error", "</p><h3>Describe the bug</h3><p>Uploads fail with an"
+        " internal server error.</p><h3>Expected behavior</h3><p>The upload succeeds."),
+    ("/page", "Contact", "Call 020 7946 0000 on weekdays, or write to 4 Mill Lane, Leeds.</p>"
+        "<p>Please verify that you are not a robot."),
+    ("/http/503", "503 Service Unavailable", "The server is currently unable to handle requests."),
+    ("/films/access-denied", "Access Denied", "A thriller about a night guard, 94 minutes long."),
+]
 # fmt: on
 
 
@@ -109,6 +129,32 @@ def test_a_wall_with_a_success_status_is_refused(code, body):
 @pytest.mark.parametrize("body", PAGES, ids=range(len(PAGES)))
 def test_a_real_page_that_resembles_one_is_not(body):
     assert read(body).status == "ok"
+
+
+@pytest.mark.parametrize(("path", "title", "text"), EXCUSED, ids=[each[1] for each in EXCUSED])
+def test_a_page_that_speaks_of_other_things_or_was_asked_for_is_only_doubted(path, title, text):
+    url = f"https://site.example{path}"
+    result = read(titled(title, text, around=MENU), url)
+    assert (result.status, bool(result.doubt)) == ("ok", True)
+    assert judge_text(result.text, url=url, title=f"{title} | Harbour Press").status == "ok"
+
+
+def test_no_address_excuses_a_vendors_challenge():
+    page = titled("Just a moment", "Hold tight while a short sum is worked out.", SCRIPT, MENU)
+    url = "https://site.example/poems/just-a-moment"
+    assert read(page, url).status == "ok"
+    assert read(f"{page}<script>window._cf_chl_opt={{}}</script>", url).code == "BOT_WALL"
+
+
+def test_a_cookie_dialog_does_not_hide_a_short_page():
+    dialog = f"<h2>We value your privacy</h2>{COOKIES}"
+    page = html("Hours", f"<h1>Hours</h1><p>Monday to Friday from nine to five.</p>{dialog}")
+    assert read(page).status == "ok"
+
+
+def test_large_menus_do_not_vouch_for_thin_text():
+    body = f"{MENU * 2}<main><h1>Well, this is awkward</h1><p>The gulls have made off with the whole lot.</p></main>"
+    assert read(html("Harbour Press", body)).doubt
 
 
 @pytest.mark.parametrize(
@@ -231,6 +277,13 @@ NOT_FREE = '<script type="application/ld+json">{"isAccessibleForFree": false}</s
         (30, "<p>Already a subscriber? Sign in</p>", "", None),
         (30, "", NOT_FREE, None),
         (3, "<p>Subscribe to our newsletter.</p>", "", None),
+        (
+            3,
+            "<p>Most papers allow a few free articles each month, count them with a cookie, and"
+            " then ask the reader to subscribe to continue reading.</p>",
+            "",
+            None,
+        ),
         (3, "<p>Readers resent “Subscribe to continue reading” most.</p>", "", None),
     ],
     ids=lambda value: str(value)[:16],

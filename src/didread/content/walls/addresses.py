@@ -55,16 +55,23 @@ def named_by(url: str) -> set[Code]:
     return {known[name] for name in (*subdomains, *steps[:1], *steps[-1:]) if name in known}
 
 
-def describes(url: str, text: str) -> bool | None:
+def describes(url: str, text: str, at_least: int = 1) -> bool | None:
     """Whether the words of a URL are in the text; None if the URL has too few to tell."""
     wanted = _slug_terms(url)
     if len(wanted) < _DESCRIPTIVE_WORDS:
         return None
     folded = fold(text)
-    if any(term in folded for term in wanted):
+    if sum(term in folded for term in wanted) >= at_least:
         return True
     # Pages in other scripts often have a translated or transliterated address.
     return False if len(folded.encode(errors="replace")) < 1.2 * len(folded) else None
+
+
+def spells(url: str, heading: str) -> bool:
+    """Whether the path has most of a heading's words, or its number."""
+    in_path, wanted = set(terms(" ".join(_steps(url)[-2:]))), terms(heading)
+    shared = [term for term in wanted if term in in_path]
+    return 2 * len(shared) > len(wanted) or any(len(t) > 2 and t.isdigit() for t in shared)
 
 
 def _slug_terms(url: str) -> list[str]:

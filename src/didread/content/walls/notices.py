@@ -6,18 +6,16 @@ a real article take some away, and the more text of its own a page has, the more
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from didread.codes import Code
-from didread.content.walls import addresses, prose
+from didread.content.walls import addresses, articles, prose
 from didread.content.walls.markup import Evidence
 from didread.content.walls.prose import Prose
 from didread.content.walls.signals import Found
 from didread.results import Page
-from didread.words import one_line
 
 Points = Counter[Code]
 
@@ -38,8 +36,6 @@ _A_SITES_MENUS = 500
 # Of two kinds with equal points, the one that says more comes first.
 _SPECIFIC = (Code.BOT_WALL, Code.PARKED, Code.SOFT_404, Code.DENIED)
 _KINDS = (*_SPECIFIC, Code.LOGIN_WALL, Code.CONSENT_WALL, Code.ERROR_PAGE, Code.NEEDS_JS)
-# A colon parts a site's name from the rest, but "Access Denied: A Study" is all one title.
-_TITLE_PARTS = re.compile(r"\s[-–—/:]+\s|[|·•»›｜_]|::|(?<=\.\w\w\w):\s|:\s(?=\S+(?: \S+){0,2}$)")
 
 
 class Suspicion(NamedTuple):
@@ -47,6 +43,7 @@ class Suspicion(NamedTuple):
     signs: int  # points for
     allowance: int  # points against
     needed: int
+    excused: bool = False
 
     @property
     def points(self) -> int:
@@ -54,7 +51,7 @@ class Suspicion(NamedTuple):
 
     @property
     def is_proven(self) -> bool:
-        return self.points >= self.needed
+        return self.points >= self.needed and not self.excused
 
     @property
     def is_close(self) -> bool:
@@ -73,7 +70,7 @@ def deserves_a_look(page: Page, evidence: Evidence) -> bool:
     if is_slight or evidence.password_field or addresses.sent_to(page.url, page.requested_url):
         return True
     headings = prose.first_headings(everything)
-    headlines = (*_TITLE_PARTS.split(one_line(evidence.title or page.title)), *headings)
+    headlines = (*prose.title_parts(evidence.title or page.title), *headings)
     if any(_headline(prose.find(headline)) for headline in headlines):
         return True
     return bool(prose.find(prose.without_targets(page.text[:_OPENING])).codes("says"))
@@ -81,13 +78,15 @@ def deserves_a_look(page: Page, evidence: Evidence) -> bool:
 
 def weigh(page: Page, text: Prose, evidence: Evidence) -> Suspicion:
     """The likeliest kind of wall. With no sign of any, it has no points."""
-    headlined, said = _headlines(text), _sentences(text)
+    headlined = _headlines(text)
+    said = _sentences(text, headlined)
     points = headlined + said + _sign_in_form(text, evidence)
+    beyond_words = _each(addresses.sent_to(page.url, page.requested_url), _KNOWN_ADDRESS)
     if points or text.size + text.labels < _SEVERAL_PARAGRAPHS:
-        points += _each(evidence.marked_as(), _MAKERS_MARK)
-    points += _each(addresses.sent_to(page.url, page.requested_url), _KNOWN_ADDRESS)
-    if Code.LOGIN_WALL in points and Code.LOGIN_WALL in addresses.named_by(page.requested_url):
+        beyond_words += _each(evidence.marked_as(), _MAKERS_MARK)
+    if Code.LOGIN_WALL in points and _may_ask_to_sign_in(page, text, headlined):
         del points[Code.LOGIN_WALL]
+    points += beyond_words
     banners = _banners(text)
     points += banners if max(points.values(), default=0) < 2 else banners & points
     # With no kind in sight, it takes a notice's whole manner to make a case.
@@ -97,7 +96,18 @@ def weigh(page: Page, text: Prose, evidence: Evidence) -> Suspicion:
     signs = max(0, best + (second >= 2) + min(manner, _MOST_FROM_MANNER))
     size = text.size + text.labels // 3
     needed = next((needed for limit, needed in _POINTS_NEEDED if size < limit), _OUT_OF_REACH)
-    return Suspicion(_kind(points), signs, _signs_of_an_article(text, evidence), needed)
+    kind = _kind(points)
+    is_only_words = signs >= needed and not beyond_words
+    excused = is_only_words and articles.is_excused(page, text, evidence, kind)
+    return Suspicion(kind, signs, articles.allowance(text, evidence), needed, excused)
+
+
+def _may_ask_to_sign_in(page: Page, text: Prose, headlined: Points) -> bool:
+    """A sign-in address may, and so may a home page that has something else to say."""
+    if Code.LOGIN_WALL in addresses.named_by(page.requested_url):
+        return True
+    says_more = text.has_h1 and text.size > _NEXT_TO_NOTHING // 2 and not headlined[Code.LOGIN_WALL]
+    return says_more and addresses.is_home(page.requested_url)
 
 
 def _kind(points: Points) -> Code:
@@ -115,14 +125,17 @@ def _headlines(text: Prose) -> Points:
     """The best of the title and the first headings, and a point more if they agree."""
     in_title: Points = Counter()
     in_headings: Points = Counter()
-    for part in _TITLE_PARTS.split(text.title):
+    for part in prose.title_parts(text.title):
         in_title |= _headline(prose.find(part))
     main = [heading for heading in text.headings if heading.level == 1][:3]
     for heading in main:
         in_headings |= _headline(heading.found)
+    # A box in a corner of a real page may be headed "Sign in", "Loading" or "Your privacy".
+    of_a_box = _each((Code.LOGIN_WALL, Code.NEEDS_JS), 2) + _each(
+        [Code.CONSENT_WALL], 3 * len(main)
+    )
     for heading in text.headings[:3]:
-        # A box in a corner of a real page may be headed "Sign in" or "Loading".
-        in_headings |= _headline(heading.found) - _each((Code.LOGIN_WALL, Code.NEEDS_JS), 2)
+        in_headings |= _headline(heading.found) - of_a_box
     agreed = (code for code, points in (in_title & in_headings).items() if points == 3)
     return (in_title | in_headings) + _each(agreed, 1)
 
@@ -144,7 +157,7 @@ def _headline(found: Found) -> Points:
     return points
 
 
-def _sentences(text: Prose) -> Points:
+def _sentences(text: Prose, headlined: Points) -> Points:
     points: Points = Counter()
     seen: set[Found] = set()
     is_busy = text.size + text.labels > _OPENING
@@ -158,8 +171,11 @@ def _sentences(text: Prose) -> Points:
             continue
         is_one_of_many = is_bare and len(text.sentences) > 2
         stands_out = position < _OPENING and size < _LONGEST_NOTICE and not is_one_of_many
+        # With no headline behind it, a long sentence that turns to no reader only mentions a wall.
+        is_a_mention = articles.is_long(found) and not found.sections & {"reader", "apology"}
         for code, earned in _sentence(found).items():
-            points[code] += earned if stands_out else earned // 2
+            counts_fully = stands_out and (code in headlined or not is_a_mention)
+            points[code] += earned if counts_fully else earned // 2
     return points & _each(_KINDS, _MOST_FROM_SENTENCES)
 
 
@@ -193,6 +209,8 @@ def _banners(text: Prose) -> Points:
     elif text.topic and text.says_something():
         del points[Code.NEEDS_JS]
     is_a_page = (has_menus and text.has_h1) or "policy" in prose.find(text.title).sections
+    is_a_page |= articles.is_headed_as_an_article(text)
+    is_a_page |= articles.speaks_of_other_things(text, Code.CONSENT_WALL)
     if is_a_page or text.consent < _NEXT_TO_NOTHING:
         del points[Code.CONSENT_WALL]
     return points & _each(_KINDS, _MOST_FROM_SENTENCES)
@@ -209,20 +227,3 @@ def _stands_alone(text: Prose, evidence: Evidence, headlined: Points, said: Poin
     return (
         is_a_web_page and not text.topic and any(c is not Code.LOGIN_WALL for c in headlined + said)
     )
-
-
-def _signs_of_an_article(text: Prose, evidence: Evidence) -> int:
-    if text.size + text.code < _A_FEW_SENTENCES // 2:
-        return 2 * (_topic(text) == 2)
-    explains = text.has("explaining") + ("explaining" in prose.find(text.title).sections)
-    has_example = text.code > 0 and text.size > _A_FEW_SENTENCES
-    return 2 * min(explains, 3) + _topic(text) + evidence.dated + has_example
-
-
-def _topic(text: Prose) -> int:
-    """Points for a title and a main heading that agree on words that are not a notice's."""
-    if not (heading := text.topic) or "apology" in heading.found.sections:
-        return 0
-    # Two or three words may be no more than the site's name.
-    enough = (4, 6) if heading.found.sections & {"reader", "subject"} else (2, 4)
-    return sum(heading.found.other_words >= words for words in enough)

@@ -21,13 +21,14 @@ _BEFORE_THE_END = 1200  # an offer with more of the article after it has not cut
 _AFTER_THE_END = 2000
 _LONGEST_OFFER = 400  # a longer line is a paragraph that only tells of paywalls
 _MOST_OFFERS = 40
+_A_MENTION = 16  # words besides the offer's own
 
 
 def marked(page: Page, evidence: Evidence) -> Page:
     """The page, as a teaser or with a doubt if there are signs of a paywall."""
     if len(page.text) > _LONGEST_TEASER:
         return page
-    found = [signals.of_paywalls().find(line).sections for line in _offers(_ending(page, evidence))]
+    found = [_signs(line) for line in _offers(_ending(page, evidence))]
     signs = {name for sections in found if "PAYWALL never" not in sections for name in sections}
     if "PAYWALL says" in signs:
         return replace(page, code=Code.PAYWALL)
@@ -43,6 +44,15 @@ def marked(page: Page, evidence: Evidence) -> Page:
         doubt = "The site keeps articles for subscribers, so this may be only the start of one."
         return replace(page, doubt=page.doubt or doubt)
     return page
+
+
+def _signs(line: str) -> frozenset[str]:
+    """A long line that turns to no reader may only tell of an offer."""
+    found = signals.of_paywalls().find(line)
+    is_long = "PAYWALL says" in found.sections and found.other_words >= _A_MENTION
+    if is_long and "reader" not in prose.find(line).sections:
+        return found.sections - {"PAYWALL says"} | {"PAYWALL states"}
+    return found.sections
 
 
 def _ending(page: Page, evidence: Evidence) -> str:

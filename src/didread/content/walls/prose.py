@@ -24,6 +24,8 @@ _NOT_WORDS = re.compile(
 _QUOTED = re.compile(r"`[^`]*+`|[\"“„«「][^\"“”„«»「」]{8,80}+[\"”“»」]")
 _HOST = re.compile(r"(?<![\w.-])((?i:dom|дом)\w{2,4} )?(?:[a-z0-9-]{1,63}\.){1,4}[a-z]{2,12}\b")
 _SENTENCE_END = re.compile(r"(?<=[.!?؟।])\s+|(?<=[。！？])")
+# A colon parts a site's name from the rest, but "Access Denied: A Study" is all one title.
+_TITLE_PARTS = re.compile(r"\s[-–—/:]+\s|[|·•»›｜_]|::|(?<=\.\w\w\w):\s|:\s(?=\S+(?: \S+){0,2}$)")
 _LABEL = 30  # a shorter line is a menu item or a caption, unless it is a notice
 _GAP_IN_A_DIALOG = 3  # lines
 _ONE_MESSAGE = 100
@@ -34,6 +36,7 @@ class Heading(NamedTuple):
     level: int
     text: str
     found: Found
+    sentences_before: int
 
 
 class Sentence(NamedTuple):
@@ -69,12 +72,15 @@ class Prose:
         return self.size > 0 or any(sentence.found.words >= 3 for sentence in self.sentences)
 
     @property
+    def main_heading(self) -> Heading | None:
+        return next((each for each in self.headings if each.level == 1), None)
+
+    @property
     def topic(self) -> Heading | None:
         """The main heading, if the title agrees with it."""
-        title = _words_of(self.title)
-        return next(
-            (each for each in self.headings if each.level == 1 and each.text in title), None
-        )
+        title = _words_of(self.title).lower()
+        main = (each for each in self.headings if each.level == 1)
+        return next((each for each in main if each.text.lower() in title), None)
 
 
 def least_size(markdown: str) -> int:
@@ -94,6 +100,10 @@ def last_paragraphs(markdown: str, size: int) -> str:
         if len(line) > 4 * _LABEL and (size := size - _outside_links(line)) < 0:
             break
     return markdown[start + 1 :]
+
+
+def title_parts(title: str) -> list[str]:
+    return _TITLE_PARTS.split(one_line(title, 300))
 
 
 def first_headings(markdown: str) -> list[str]:
@@ -119,7 +129,7 @@ def read(markdown: str, title: str = "") -> Prose:
         text = _words_of("".join(pieces)) if size > _LABEL and len(pieces) > 1 else own
         parts = [(part, find(part)) for part in _SENTENCE_END.split(text) if part]
         if heading := _HEADING.match(line):
-            prose.headings.append(Heading(len(heading[1]), own, find(own)))
+            prose.headings.append(Heading(len(heading[1]), own, find(own), len(prose.sentences)))
         if _is_of_a_dialog([found for _, found in parts], in_dialog > 0):
             in_dialog = _GAP_IN_A_DIALOG
             prose.consent += size

@@ -43,9 +43,9 @@ class Found(NamedTuple):
     def has_a_code(self) -> bool:
         return any(" " in section for section in self.sections)
 
-    def codes(self, strength: str) -> list[Code]:
+    def codes(self, *strengths: str) -> list[Code]:
         pairs = (section.partition(" ") for section in self.sections)
-        return [Code(name) for name, _, kind in pairs if kind == strength]
+        return [Code(name) for name, _, kind in pairs if kind in strengths]
 
 
 class Phrases:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from didread.content.walls import addresses, prose
+from didread import urls
+from didread.content.walls import addresses, prose, signals
 from didread.content.walls.markup import Evidence
 from didread.content.walls.notices import Suspicion
 from didread.content.walls.prose import Prose
@@ -44,7 +45,9 @@ def doubt(page: Page, text: Prose, suspicion: Suspicion, evidence: Evidence) -> 
     # Notices are often a few bare paragraphs, in words that no list of signals has.
     is_odd = suspicion.points > 0 or bool(evidence.source and not (text.title or text.headings))
     is_bare = is_odd and text.size + text.code < SHORT // 2 and text.menus < THIN
-    if (is_bare or _is_thin(text)) and not _is_complete(page, text, suspicion, evidence):
+    is_a_remark = text.main_heading and not text.topic and 0 < text.size < A_SENTENCE
+    is_thin = _is_thin(text) or is_a_remark or signals.length(words) < THIN  # whatever its menus
+    if (is_bare or is_thin) and not _is_complete(page, text, suspicion, evidence):
         return "The page has little text, so it may not be all that a person would see."
     return None
 
@@ -57,7 +60,10 @@ def _is_complete(page: Page, text: Prose, suspicion: Suspicion, evidence: Eviden
     """Whether a short page names its subject, says something, and shows no sign of more."""
     if suspicion.signs or evidence.empty_mount or text.size <= A_WORD_OR_TWO:
         return False
-    return _names_its_subject(text) or bool(addresses.describes(page.requested_url, page.text))
+    if text.topic and text.topic.text.lower() in urls.host(page.url):
+        return False
+    is_described = addresses.describes(page.requested_url, page.text, at_least=2)
+    return _names_its_subject(text) or bool(is_described)
 
 
 def _names_its_subject(text: Prose) -> bool:
