@@ -153,8 +153,8 @@ def test_a_cookie_dialog_does_not_hide_a_short_page():
 
 
 def test_large_menus_do_not_vouch_for_thin_text():
-    body = f"{MENU * 2}<main><h1>Well, this is awkward</h1><p>The gulls have made off with the whole lot.</p></main>"
-    assert read(html("Harbour Press", body)).doubt
+    remark = "<h1>Well, this is awkward</h1><p>The gulls have made off with the whole lot.</p>"
+    assert read(html("Harbour Press", f"{MENU * 2}<main>{remark}</main>")).doubt
 
 
 @pytest.mark.parametrize(

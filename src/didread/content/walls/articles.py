@@ -65,6 +65,8 @@ def speaks_of_other_things(text: Prose, kind: Code) -> bool:
     other = sum(each.size for each in lead if _is_unlike_a_notice(each.found, kind))
     notice = sum(each.size for each in lead if _gives_notice(each.found))
     is_a_notice = heading.found.codes("says") or heading.found.sections & {"apology", "subject"}
+    if is_a_notice and kind in lead[0].found.codes("says") and "subject" in lead[0].found.sections:
+        return False
     enough = _UNDER_A_NOTICE if is_a_notice else _UNDER_A_NOTICES_WORD
     return other + min(text.code, enough // 2) >= max(enough, notice)
 
