@@ -108,3 +108,17 @@ def test_a_thread_inside_noscript_is_the_page():
 def test_a_page_that_hides_itself_until_it_has_loaded_is_read():
     body = f'<div style="opacity:0"><h1>Light</h1><p>{FACT}.</p><p hidden>{PLANTED}</p></div>'
     assert didread.parse(body, url=URL).text == f"# Light\n\n{FACT}."
+
+
+def test_a_page_whose_prose_is_mostly_hidden_is_doubted_and_worth_rendering():
+    def parsed(shown, hidden):
+        body = f'{prose(shown)}<div hidden><div hidden>{prose(hidden)}</div></div><script src="/a">'
+        return didread.parse(page("Light", body), url=URL)
+
+    mostly, partly = parsed(4, 30), parsed(20, 30)
+    assert "hidden" in mostly.doubt and mostly.may_need_js and "week 30" not in mostly.text
+    assert (partly.doubt, partly.may_need_js) == (None, False)
+
+
+def test_numbers_in_neighbouring_elements_stay_apart():
+    assert "2026 1h 49m" in article("<p><span>2026</span><span>1h 49m</span> of film.</p>")

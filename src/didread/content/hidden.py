@@ -21,7 +21,7 @@ TAB_PANELS = (
 # Hidden now, but one click away. So is whatever a control names: see CONTROL_ATTRIBUTES.
 REVEALABLE = (
     f'{TAB_PANELS}, [hidden="until-found" i], [role="region"][aria-labelledby], .collapse,'
-    ' [class*="accordion" i], [class*="collapsible" i], [class*="collapsed" i],'
+    ' [class*="accordion" i], [class*="collapsible" i], [class*="collapsed" i], [id*="collaps" i],'
     ' [class*="-collapse" i], [class*="expandable" i], [class*="spoiler" i], [class*="faq" i],'
     ' [class*="toggle-content" i], [aria-expanded="false"] + *'
 )
@@ -77,8 +77,8 @@ def visible(text: str) -> str:
     return _INVISIBLE.sub("", printable(text))
 
 
-def remove(document: Document) -> None:
-    """Take out of the tree all that a person could not get to see."""
+def remove(document: Document) -> int:
+    """Take out all that a person could not get to see, and say how much of it was paragraphs."""
     for element in list(document.iter_elements(_NEVER_TEXT)):
         _take_out(element)
     body = document.select_one("body") or document
@@ -91,13 +91,17 @@ def remove(document: Document) -> None:
         controlled = _controlled_ids(document)
         unseen = [element for element in unseen if element.attr("id") not in controlled]
     curtain = _curtain(document, unseen)
+    prose = 0
     for element in unseen:
         if element != curtain:
+            if element.closest("body"):  # else it was counted with one around it
+                prose += sum(_length(p) for p in element.iter_elements("p"))
             _take_out(element)
     for element in document.select('[class*="-only"], [class*="hidden"], .screen-reader-text'):
         if _FOR_SCREEN_READERS.search(element.attr("class") or "") and not _labels_a_cell(element):
             _take_out(element)
     _settle_noscript(document)
+    return prose
 
 
 def _take_out(element: Element) -> None:

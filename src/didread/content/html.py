@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import compress
 
 import turbohtml
@@ -16,6 +17,8 @@ from didread.results import Failure, Page
 from didread.words import one_line
 
 _MUCH = 1000  # characters
+_MUCH_HIDDEN = 2000
+_MOSTLY_HIDDEN = "Most of the page's prose is hidden and was left out. A script may reveal it."
 
 
 def read(body: bytes | str, encoding: str | None, url: str, requested_url: str) -> Page | Failure:
@@ -38,7 +41,16 @@ def read(body: bytes | str, encoding: str | None, url: str, requested_url: str) 
         whole_text="" if all(kept) else joined(layout.blocks),
         note=_note(layout, kept),
     )
-    return walls.judge(page, evidence)
+    result = walls.judge(page, evidence)
+    if isinstance(result, Page) and _is_mostly_hidden(layout):
+        return replace(result, doubt=result.doubt or _MOSTLY_HIDDEN, may_need_js=evidence.scripted)
+    return result
+
+
+def _is_mostly_hidden(layout: Layout) -> bool:
+    """Some pages keep their content out of sight until a script shows it."""
+    hidden_prose = layout.hidden_prose
+    return hidden_prose > _MUCH_HIDDEN and hidden_prose > 2 * sum(b.prose for b in layout.blocks)
 
 
 def tree(body: bytes | str, encoding: str | None) -> Document:
@@ -59,12 +71,13 @@ def visible_blocks(document: Document, url: str) -> Layout:
     deferred.open_shadow_trees(document)
     deferred.place_streamed(document)
     formulas.to_tex(document)
-    hidden.remove(document)
+    hidden_prose = hidden.remove(document)
     tab_sets = deferred.label_tabs(document)
     codeblocks.mark_up(document)
     body = document.select_one("body") or Element("body")
     layout = blocks.cut(body, Links(url, document.base_url(url)))
     layout.locate_tabs(tab_sets)
+    layout.hidden_prose = hidden_prose
     return layout
 
 

@@ -29,7 +29,8 @@ MARKS = {
 _NOT_AN_EXPONENT = re.compile(r"st|nd|rd|th|er?|re|ème|TM|\W+|\[.*\]")
 # Style sheets set such neighbours apart, as in "Price" "$5". Halves of one word stay together.
 _SEAM_BETWEEN_WORDS = re.compile(
-    r"\x01(?:(?<=[a-zß-ÿ:!?%)]\x01)(?=[A-ZÀ-Þ\d$€£])|(?<=[\dA-Z.,]\x01)(?=[A-ZÀ-Þ][a-z]|[$€£]))"
+    r"\x01(?:(?<=[a-zß-ÿ:!?%)]\x01)(?=[A-ZÀ-Þ\d$€£])|(?<=[\dA-Z.,]\x01)(?=[A-ZÀ-Þ][a-z]|[$€£])"
+    r"|(?<=\d\d\x01)(?=\d))"
 )
 _READS_AS_STRUCTURE = re.compile(r"^(?=```|~~~|#{1,6} )", re.MULTILINE)
 

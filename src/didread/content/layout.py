@@ -52,6 +52,7 @@ class Layout:
     leaves: list[Box] = field(default_factory=list)  # one for each block
     groups: list[Box] = field(default_factory=list)  # children before their parents
     tab_sets: list[list[slice]] = field(default_factory=list)  # the blocks of each panel
+    hidden_prose: int = 0  # characters of paragraphs that were taken out as hidden
     _orphans: list[Box] = field(default_factory=list)  # boxes whose parent has not ended yet
 
     def add(self, block: Block) -> None:

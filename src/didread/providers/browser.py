@@ -32,6 +32,7 @@ class BrowserReader(DirectReader):
     renders = True
 
     _pool: Pool | None = None
+    _loop: asyncio.AbstractEventLoop | None = None
     _has_warned = False
 
     def could_help(self, request: ReadRequest, so_far: Page | Failure | None) -> bool:
@@ -39,11 +40,19 @@ class BrowserReader(DirectReader):
             wanted = so_far.may_need_js and not so_far.code
         else:
             wanted = so_far.code is Code.NEEDS_JS if so_far else request.render is True
+        if wanted and self._is_stranded:
+            logger.warning("The browser's event loop has closed: use BlockingWeb, or one loop.")
+            return False
         return wanted and self._program is not None
 
     async def aclose(self) -> None:
-        if self._pool:
+        if self._pool and not self._is_stranded:
             await self._pool.aclose()
+
+    @property
+    def _is_stranded(self) -> bool:
+        """A browser whose event loop has closed cannot be reached. It ends when we do."""
+        return self._loop is not None and self._loop.is_closed()
 
     @functools.cached_property
     def _program(self) -> Path | None:
@@ -81,6 +90,7 @@ class BrowserReader(DirectReader):
         assert self._program
         new_proxy = functools.partial(Proxy, self._services.guard, self._services.http)
         self._pool = self._pool or Pool(self._program, self._settings, new_proxy)
+        self._loop = asyncio.get_running_loop()
         return self._pool
 
     async def _render(
