@@ -33,8 +33,8 @@ _NEVER_TEXT = frozenset(
     {"script", "style", "template", "title", "iframe", "object", "noembed", "noframes", "canvas"}
     | {"video", "audio", "select", "datalist", "rp", "desc", "defs", "metadata"}
 )
-_FOR_SCREEN_READERS = re.compile(
-    r"(?<!\S)(?:sr-only|visually-?hidden|screen-reader-(?:text|only))(?!\S)"
+_FOR_SCREEN_READERS = (
+    ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text, .screen-reader-only"
 )
 # Pages that fade their sections in as they scroll into view start them out transparent.
 _ANIMATED = (
@@ -97,8 +97,8 @@ def remove(document: Document) -> int:
             if element.closest("body"):  # else it was counted with one around it
                 prose += sum(_length(p) for p in element.iter_elements("p"))
             _take_out(element)
-    for element in document.select('[class*="-only"], [class*="hidden"], .screen-reader-text'):
-        if _FOR_SCREEN_READERS.search(element.attr("class") or "") and not _labels_a_cell(element):
+    for element in body.select(_FOR_SCREEN_READERS):
+        if not _labels_a_cell(element):
             _take_out(element)
     _settle_noscript(document)
     return prose

@@ -37,8 +37,9 @@ _READS_AS_STRUCTURE = re.compile(r"^(?=```|~~~|#{1,6} )", re.MULTILINE)
 
 def tidy(raw: str) -> str:
     """Text with its white space collapsed and its stand-ins settled."""
-    text = " ".join(raw.split())
-    if text.isprintable():
+    if (text := raw.strip()).isprintable() and "  " not in text:
+        return text
+    if (text := " ".join(text.split())).isprintable():
         return text
     if SEAM in text:
         text = " ".join(_SEAM_BETWEEN_WORDS.sub(" ", text).replace(SEAM, "").split())

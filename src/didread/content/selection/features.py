@@ -71,13 +71,13 @@ def second_look(page: Survey, first: Floats, chances: Floats) -> Floats:
     share = likely / (likely.sum() + 1)
     rows = [first, chances, np.cumsum(share) - share, np.cumsum(share[::-1])[::-1] - share]
     rows += [_shifted(chances, step) for step in (-2, -1, 1, 2)]
-    sums = np.stack([chances * weight, weight])
+    sums = np.array([chances * weight, weight])
     for low, high in ((-4, 0), (1, 5), (-12, 13)):
         liked, total = _window(sums, low, high)
         rows.append(liked / (total + 1))
     liked, total, shares = page.totals(np.vstack([sums, share]))
-    of_boxes = np.stack([liked / total, shares])
-    rows += [of_boxes[:, around] for around in _ancestors(page, 4)]
+    of_boxes = np.array([liked / total, shares])
+    rows += [of_boxes.take(around, 1) for around in _ancestors(page, 4)]
     family_liked, family_total = (_by_family(page, row) for row in sums)
     rows += [family_liked / family_total, _by_family(page, share)]
     # The smallest boxes that hold half, and nearly all, of the likely content.
@@ -117,7 +117,7 @@ def _topic(page: Survey) -> Rows:
     yield _window(signs, -3, 4)
     totals = page.totals(signs)
     density = np.vstack([totals / (page.end - page.start), totals[1] / (totals[1, -1] + 1)])
-    yield from (density[:, around] for around in list(_ancestors(page, 3))[1:])
+    yield from (density.take(around, 1) for around in list(_ancestors(page, 3))[1:])
     yield np.broadcast_to(density[:3, -1:], signs.shape)
     yield _by_family(page, on_topic) / _by_family(page, np.ones(page.size))
 
@@ -129,7 +129,7 @@ def _place(page: Survey) -> Rows:
     yield before - before[page.headline]
     # How far up the tree one must go to meet the headline, and how much that box holds.
     apart = (page.start > page.headline) | (page.end <= page.headline)
-    steps = np.stack([apart, ~apart]).astype(np.intp)
+    steps = np.array([apart, ~apart]).astype(np.intp)
     steps[:, -1] = 0
     climb, shared = page.inherited(np.add, steps)
     yield from (climb[: page.size], shared[page.headline] - shared[: page.size])
@@ -149,7 +149,7 @@ def _whole_page(page: Survey) -> Rows:
 def _names(page: Survey, names: Floats) -> Rows:
     size = page.size
     yield names[:, :size]
-    yield from (names[:, around] for around in _ancestors(page, 2))
+    yield from (names.take(around, 1) for around in _ancestors(page, 2))
     # A box around most of the page says nothing of its parts, whatever it is called.
     length = page.totals(page.length)
     telling = names * (length < 0.8 * length[-1])
@@ -165,19 +165,19 @@ def _company(page: Survey, names: Floats, words: Floats) -> Rows:
     """The blocks beside each, the boxes around it, and its family."""
     is_heading = page.kind == Kind.HEADING
     ones, link_share = np.ones(page.size, np.float32), page.linked / page.length
-    own = np.stack([page.length, link_share, words, page.heading_level])
+    own = np.array([page.length, link_share, words, page.heading_level])
     yield from (_shifted(own, -1), _shifted(own, 1))
     last_heading = np.maximum.accumulate(np.where(is_heading, np.arange(page.size), 0))
     yield from (words[last_heading], np.arange(page.size) - last_heading)
-    sums = np.stack([ones, page.length, page.linked, page.prose, words])
+    sums = np.array([ones, page.length, page.linked, page.prose, words])
 
     def summary(totals: Floats) -> Floats:
         count, length, linked, prose, wording = totals
         prose_share = prose / (page.prose.sum() + 1)
-        return np.stack([count, length / count, linked / length, prose_share, wording / count])
+        return np.array([count, length / count, linked / length, prose_share, wording / count])
 
     yield summary(_window(sums, -5, 6))[1:]
-    yield summary(np.stack([_by_family(page, row) for row in sums]))
+    yield summary(np.array([_by_family(page, row) for row in sums]))
     boxes = summary(page.totals(sums))
     # Where paragraphs stand side by side is where an article is.
     direct = np.bincount(page.parent[: page.size], page.prose, len(page.parent)).astype(float)
@@ -186,8 +186,8 @@ def _company(page: Survey, names: Floats, words: Floats) -> Rows:
     direct /= direct.max() + 1
     twins = _twins(page)
     of_boxes = np.vstack([boxes, direct, twins])
-    yield from (of_boxes[:, around] for around in _ancestors(page, 3))
-    yield page.inherited(np.maximum, np.stack([direct, twins]))[:, : page.size]
+    yield from (of_boxes.take(around, 1) for around in _ancestors(page, 3))
+    yield page.inherited(np.maximum, np.array([direct, twins]))[:, : page.size]
     yield (np.arange(page.size) - page.start[page.parent[: page.size]])
     yield (page.end[page.parent[: page.size]] - np.arange(page.size))
 
@@ -204,11 +204,10 @@ def _twins(page: Survey) -> NDArray[Any]:
 def _weighed(bags: Bags, weights: Mapping[str, float]) -> Floats:
     """The sum (damped for a long bag), the least and the greatest of each bag's weights."""
     each = np.fromiter(map(weights.get, bags.words, repeat(0.0)), np.float32, len(bags.words))
-    sizes = np.diff(bags.starts, append=len(each))
     total, least, most = (
         how.reduceat(each, bags.starts) for how in (np.add, np.minimum, np.maximum)
     )
-    return np.array([total / np.sqrt(sizes), least, most], np.float32)[:, bags.bag_of]
+    return np.array([total / np.sqrt(bags.sizes), least, most], np.float32).take(bags.bag_of, 1)
 
 
 def _ancestors(page: Survey, generations: int) -> Rows:
@@ -225,7 +224,7 @@ def _window(values: NDArray[Any], low: int, high: int) -> NDArray[Any]:
     """Sums from `low` blocks away up to, and not including, `high`."""
     size = values.shape[-1]
     running = np.zeros((len(values), size + 1))
-    np.cumsum(values, axis=1, dtype=float, out=running[:, 1:])
+    values.cumsum(1, float, running[:, 1:])
     at = np.arange(size)
     sums: NDArray[Any] = running.take(at + high, 1, mode="clip")
     sums -= running.take(at + low, 1, mode="clip")

@@ -16,7 +16,7 @@ from didread.content.selection.features import Lexicon
 from didread.content.selection.survey import Floats, Survey
 
 LEAVES = 16  # one bit of a mask for each
-_BATCH = 256  # blocks at a time, so that the work stays in the processor's cache
+_BATCH = 128  # blocks at a time, so that the work stays in the processor's cache
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +39,9 @@ class Forest:
         return chances
 
     def _score(self, rows: Floats) -> Floats:
-        ruled_out = np.zeros((len(self.value), rows.shape[1]), np.uint16)
-        for feature, threshold, mask in zip(
-            self.feature, self.threshold, self.rules_out, strict=True
-        ):
-            ruled_out |= (rows[feature] > threshold[:, None]) * mask[:, None]
+        masks = (rows.take(self.feature, 0) > self.threshold[..., None]).astype(np.uint16)
+        masks *= self.rules_out[..., None]
+        ruled_out = np.bitwise_or.reduce(masks, 0)
         leaf = np.bitwise_count(ruled_out & ~(ruled_out + 1))
         first_leaf = np.arange(0, self.value.size, LEAVES)[:, None]
         score: Floats = self.value.take(first_leaf + leaf).sum(axis=0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -40,13 +41,15 @@ class Bags:
     """A bag of words for each of several things. Things that are alike share a bag."""
 
     words: list[str]
-    starts: Ints  # of each bag in `words`; none is empty
+    sizes: Ints  # no bag is empty
+    starts: Ints  # of each bag in `words`
     bag_of: Ints
 
     @classmethod
     def of(cls, bags: Sequence[Sequence[str]], bag_of: Iterable[int]) -> Bags:
-        starts = np.cumsum([0, *map(len, bags)])[:-1]
-        return cls(list(chain.from_iterable(bags)), starts, np.fromiter(bag_of, np.intp))
+        sizes = np.fromiter(map(len, bags), np.intp, len(bags))
+        words = list(chain.from_iterable(bags))
+        return cls(words, sizes, sizes.cumsum() - sizes, np.fromiter(bag_of, np.intp))
 
 
 class Survey:
@@ -103,14 +106,14 @@ class Survey:
     def inherited(self, combine: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
         """Each box's value combined with those of all boxes around it. The last must be neutral."""
         for jump in self._jumps:
-            values = combine(values, values[..., jump])
+            values = combine(values, values.take(jump, -1))
         return values
 
     def totals(self, values: Floats) -> Floats:
         """For each box, the sum of its blocks' values."""
         running = np.zeros((*values.shape[:-1], self.size + 1))
-        np.cumsum(values, axis=-1, dtype=float, out=running[..., 1:])
-        return (running[..., self.end] - running[..., self.start]).astype(np.float32)
+        values.cumsum(-1, float, running[..., 1:])
+        return (running.take(self.end, -1) - running.take(self.start, -1)).astype(np.float32)
 
 
 def _described(elements: list[Element]) -> tuple[str, int]:
@@ -132,6 +135,8 @@ def _described(elements: list[Element]) -> tuple[str, int]:
 
 
 def _inline_names(elements: list[Element]) -> str:
+    if not elements:
+        return ""
     return " ".join([f"{e.tag} {(e.attr('class') or '')[:40]}" for e in elements[:3]])
 
 
@@ -139,8 +144,10 @@ def _link_words(block: Block) -> list[str]:
     """The words in the address of a block's first link, such as `tag`, `author` or `products`."""
     if not block.linked:
         return [""]
-    href = next((e.attr("href") for e in block.inlines if e.tag == "a"), None) or ""
-    return _ADDRESS_PART.findall(href[:100])[:6] or [""]
+    for element in block.inlines:
+        if element.tag == "a":
+            return _ADDRESS_PART.findall(element.attr("href") or "", 0, 100)[:6] or [""]
+    return [""]
 
 
 def _name_bags(names: Sequence[str]) -> Bags:
@@ -151,10 +158,13 @@ def _name_bags(names: Sequence[str]) -> Bags:
     spellings = spelled.translate(_NAME_LETTERS, b"0123456789").decode().split("\0")
     numbers = {spelling: number for number, spelling in enumerate(dict.fromkeys(spellings))}
     number_of = dict(zip(distinct, map(numbers.__getitem__, spellings), strict=True))
-    bags = [
-        [*dict.fromkeys(f"{name} {name.replace('-', ' ')}".split())] or [""] for name in numbers
-    ]
-    return Bags.of(bags, map(number_of.__getitem__, names))
+    return Bags.of([*map(_name_bag, numbers)], map(number_of.__getitem__, names))
+
+
+@functools.lru_cache(maxsize=4096)  # pages built with the same tools share many names
+def _name_bag(name: str) -> tuple[str, ...]:
+    words = f"{name} {name.replace('-', ' ')}" if "-" in name else name
+    return tuple(dict.fromkeys(words.split())) or ("",)
 
 
 def _numbered(keys: Iterable[Hashable]) -> Ints:
