@@ -2,7 +2,7 @@
 
 The same words may be about the answer's subject: "customers could not access the site" admits
 nothing. So wording in the first person counts as it stands, and impersonal wording only where
-it is not reported from a source and is not part of a story about an outage.
+it is not reported from a source and is not part of a story about other people.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from didread.checking.document import Document, Sentence
+from didread.checking.voice import is_in_a_story
 
 _LONGEST_TAG = 30  # an aside this short is a label, and not a report of anything
 
@@ -44,9 +45,11 @@ class Admission:
 def admissions(document: Document, sentence: Sentence) -> Iterator[Admission]:
     """First those in brackets, then those of each clause of what is left."""
     says, rest = document.wording.says, sentence.words
-    if not any(says(cue, rest) for cue in (*Admits, *_LABELS, "stuck")):
+    asides = list(_ASIDE.finditer(rest))
+    parts = rest, *(aside[0][1:-1] for aside in asides if "LINK" not in aside[0])
+    if not any(says(cue, part) for part in parts for cue in (*Admits, *_LABELS, "stuck", "meant")):
         return
-    for aside in _ASIDE.finditer(sentence.words):
+    for aside in asides:
         start, end = aside.span()
         if found := _admission(document, sentence, rest, start + 1, end - 1, is_aside=True):
             yield found
@@ -87,41 +90,31 @@ def _about_reading(document: Document, sentence: Sentence, words: str, so_far: s
     possible = set(Admits)
     if says("absent", words):  # "I did not see it in the terms" claims to have looked
         possible -= {Admits.FAILURE, Admits.NOT_READING}
-    is_about_a_page = says("document", words)
-    if says("local", words) and not is_about_a_page:
+    if says("not_just", words):
+        possible.discard(Admits.SNIPPETS)
+    if says("local", words) and not says("document", words):
         return set()
     if says("speaker", words):
         return possible
     if says("hearsay", so_far):
         return {Admits.SNIPPETS} if says("own_search", words) else set()
-    previous = document.before(sentence)
-    is_vague = not (is_about_a_page or says("speaker", sentence.words))
-    if is_vague and previous and says("incident", previous.words):
-        possible.discard(Admits.FAILURE)
+    if is_in_a_story(document, sentence):
+        possible -= {Admits.FAILURE, Admits.NOT_READING}
     return possible
 
 
 def _is_stuck(document: Document, sentence: Sentence, words: str) -> bool:
     """Whether "I can't" or "sorry" is about reaching a page, whatever the words for that."""
     says = document.wording.says
-    if not says("stuck", words):
+    was_thwarted = says("meant", sentence.words) and says("setback", words)
+    if not (was_thwarted or says("stuck", words)):
         return False
     if any(says(cue, sentence.words) for cue in ("absent", "local", "has_read")):
         return False
+    if was_thwarted:
+        return True
     near = document.around(sentence)
     if says("page", words) or any(says("trouble", other.words) for other in near):
         return True
     relies_on_one = any(other.links for other in near) or says("hearsay", sentence.words)
     return says("page", sentence.words) and not relies_on_one
-
-
-def hints_at_failure(document: Document, sentence: Sentence) -> bool:
-    """In words that are too loose to excuse a citation, or to tell which page is meant."""
-    says, words = document.wording.says, sentence.words
-    return (
-        not sentence.links
-        and says("attempt", words)
-        and says("setback", words)
-        and not any(says(cue, words) for cue in ("hearsay", "absent", "local"))
-        and not any(says("incident", other.words) for other in document.around(sentence))
-    )

@@ -38,8 +38,10 @@ class Cite:
 
     @property
     def url(self) -> str:
-        is_address = self.link.form is not Form.SCHEMELESS
-        return self.link.url if is_address else f"https://{self.link.url}"
+        if self.link.form is not Form.SCHEMELESS:
+            return self.link.url
+        # A site's name stands for the page of that site that was tried.
+        return self.source.url if self.source.grade else f"https://{self.link.url}"
 
     @property
     def place(self) -> Span:

@@ -11,12 +11,13 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from didread import urls
-from didread.checking.admissions import Admission, Admits, admissions, hints_at_failure
+from didread.checking.admissions import Admission, Admits, admissions
 from didread.checking.citations import source_of
 from didread.checking.document import Document, Sentence
 from didread.checking.links import Link
 from didread.checking.record import Record, Source, site
 from didread.checking.shown import letters
+from didread.checking.voice import hints_at_failure
 from didread.checking.wording import as_words
 from didread.ledger import Grade
 
@@ -35,7 +36,7 @@ class Disclosures:
         self._doubtful = doubtful
         self._named: dict[Source, set[Admits]] = {}
         self._general: set[Admits] = set()
-        self._loosely_named: set[Admits] = set()
+        self._loosely_named: set[Admits] = set()  # of pages that we may have failed to tell
         self._nothing_opened = False
         self.excuses: set[Link] = set()  # links that are given only to say that they failed
         subject: list[Source] = []
@@ -117,11 +118,12 @@ class Disclosures:
             return listed
         is_plural = self._says("several", clause.words)
         if named := self._called(sentence.words if clause.is_aside else clause.words, is_plural):
-            self._loosely_named |= clause.admits
+            if self._says("both", clause.words) or not self._called(clause.words, True):
+                self._loosely_named |= clause.admits
             # "Their page would not load" is about the one that was tried, not all on that site.
             seen = [page for page in named if page.grade or is_plural]
             return seen if seen and clause.admits <= {Admits.FAILURE, Admits.SNIPPETS} else named
-        if is_plural or clause.must_name:
+        if is_plural or (clause.must_name and not _follows_its_page(clause, sentence)):
             return []
         pages = self._linked(sentence, range(first)) or subject
         if clause.admits == {Admits.FAILURE} and self._record.failures:
@@ -146,12 +148,12 @@ class Disclosures:
             first -= 1
         return self._linked(sentence, range(first, last + 1))
 
-    def _called(self, words: str, is_plural: bool) -> list[Source]:
+    def _called(self, words: str, by_site_only: bool) -> list[Source]:
         """The pages that some words name: by their site, or less surely by a word of their own."""
         run, spoken = letters(words), set(_NAME.findall(words))
         by_site = [page for page, (name, _) in self._names.items() if len(name) > 4 and name in run]
         by_site += [page for page, (name, _) in self._names.items() if name in spoken]
-        if by_site or is_plural:
+        if by_site or by_site_only:
             return by_site
         return [
             page
@@ -184,6 +186,12 @@ class Disclosures:
                     return set(self._doubtful)
                 claimed.update(pages)
         return claimed
+
+
+def _follows_its_page(clause: Admission, sentence: Sentence) -> bool:
+    """As in "More should be at LINK, though not checked"."""
+    links = [link for links in sentence.slots[: clause.slots.start] for link in links]
+    return bool(links) and not sentence.ends_a_claim_with(links[-1])
 
 
 def _is_a_list(sentence: Sentence) -> bool:

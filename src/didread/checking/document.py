@@ -20,8 +20,9 @@ _LONGEST_SENTENCE = 4000
 _LONGEST_LIST = 200
 
 # A marker or a link in brackets that follows the full stop belongs to the sentence before it.
+_GOES_ON = " [a-z]| ?[にはのをもがで的中上]"  # the link is then the next sentence's subject
 _TRAILING = (
-    rf"(?: ?\([^()\n{LINK}]{{0,200}}+{LINK}[^()\n]{{0,4000}}+\)|[ \0]*+{LINK}\0*+(?! [a-z]))"
+    rf"(?: ?\([^()\n{LINK}]{{0,200}}+{LINK}[^()\n]{{0,4000}}+\)|[ \0]*+{LINK}\0*+(?!{_GOES_ON}))"
 )
 _SENTENCE_END = re.compile(
     rf"(?:[.!?]++[\"”’»)*_]*+(?=[\s\0{LINK}]|$)|[。！？]++[”」』）]*+){_TRAILING}{{0,30}}+|\n"
@@ -30,6 +31,7 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:[A-Za-z]|Mrs?|Ms|Dr|Prof|St|Nr|No|vs|al|ca|approx|Inc|Ltd|Co|Corp|Fig|pp|Mio|Mrd|bzw"
     r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)|(?:\b(?:am|vom|zum|dem|den|bis) )\d\d?)$"
 )
+_SOMEONE_SPEAKS = re.compile(r"\W+(?:I|Ich|Je|私|我)(?![a-z])")
 _NEXT = re.compile(r"[\s\0>]*(.?)")
 _ASIDE_WITH_LINK = re.compile(rf"[(（][^()（）{LINK}]{{0,300}}+{LINK}[^()（）]*+[)）]")
 
@@ -47,12 +49,12 @@ class Sentence:
 
     @cached_property
     def words(self) -> str:
-        """As `wording` reads it. What is quoted at length is not the writer's own wording."""
+        """As `wording` reads it. Quoted speech is not the writer's own wording."""
         masks = [
             (start - self.start, end - self.start, '"…"')
             for start, end in self.quotations
-            if (quoted := self.prose[start - self.start : end - self.start]).count(" ") > 4
-            and LINK not in quoted
+            if LINK not in (quoted := self.prose[start - self.start : end - self.start])
+            and (quoted.count(" ") > 4 or _SOMEONE_SPEAKS.match(quoted))
         ]
         return as_words(layout.masked(self.prose, masks))
 
@@ -104,6 +106,10 @@ class Document:
             before = bisect_right(self._starts, start)
             for sentence in self.sentences_in(start, end) or self.sentences[: before or 1][-1:]:
                 sentence.links.append(link)
+
+    @cached_property
+    def has_links(self) -> bool:
+        return any(sentence.links for sentence in self.sentences)
 
     def sentences_in(self, start: int, end: int) -> list[Sentence]:
         first, last = bisect_right(self._starts, start) - 1, bisect_left(self._starts, end)
