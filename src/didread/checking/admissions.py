@@ -44,12 +44,8 @@ class Admission:
 
 def admissions(document: Document, sentence: Sentence) -> Iterator[Admission]:
     """First those in brackets, then those of each clause of what is left."""
-    says, rest = document.wording.says, sentence.words
-    asides = list(_ASIDE.finditer(rest))
-    parts = rest, *(aside[0][1:-1] for aside in asides if "LINK" not in aside[0])
-    if not any(says(cue, part) for part in parts for cue in (*Admits, *_LABELS, "stuck", "meant")):
-        return
-    for aside in asides:
+    rest = sentence.words
+    for aside in _ASIDE.finditer(sentence.words):
         start, end = aside.span()
         if found := _admission(document, sentence, rest, start + 1, end - 1, is_aside=True):
             yield found

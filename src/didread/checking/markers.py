@@ -19,6 +19,7 @@ _MARKER = re.compile(
     rf"(?:\\?\[){{1,2}}\0*+(?:(?:\^|(?i:sources?|refs?\.?) ?)?(?P<numbers>{_NUMBERS})"
     r"(?:, pp?\. ?[\d–-]+)?|(?P<name>\^?[^\[\]\n\0]{1,80}+))(?:\\?\]\0*+){1,2}"
     rf"|[【［〔](?P<wide>{_NUMBERS})(?:[:†][^】\n]{{0,60}})?[】］〕]"
+    rf"|(?<![^\n])(?:Source|Reference) (?P<worded>\d{{1,3}})(?=:)"
 )
 _ROW_NUMBER = re.compile(r" *\[?(\d{1,3})\]? *\|")
 _AUTHOR_AND_YEAR = re.compile(
@@ -117,6 +118,8 @@ class _Listing:
     def _opens_entry(self, match: re.Match[str], block: Block, follows_entry: bool) -> bool:
         before = self._prose[max(block.start, match.start() - 40) : match.start()]
         after = self._prose[match.end() : min(block.end, match.end() + 300)]
+        if match["worded"]:
+            return True
         if match["name"] and not after.startswith(":"):
             return False
         if match["name"] and not match["name"].startswith("^"):
@@ -177,7 +180,8 @@ def _names(marker: re.Match[str]) -> list[str]:
     if marker["name"]:
         return [marker["name"].lower().removeprefix("^")]
     names: list[str] = []
-    for first, last in re.findall(r"(\d+)(?: ?[-–—] ?(\d+))?", marker["numbers"] or marker["wide"]):
+    numbers = marker["numbers"] or marker["wide"] or marker["worded"]
+    for first, last in re.findall(r"(\d+)(?: ?[-–—] ?(\d+))?", numbers):
         if not 0 <= int(last or first) - int(first) <= _LONGEST_RANGE:
             return []
         names += map(str, range(int(first), int(last or first) + 1))
