@@ -12,6 +12,7 @@ import sys
 import time
 from collections.abc import Callable
 from itertools import islice
+from pathlib import Path
 from statistics import median
 
 from benchmarks import corpora
@@ -21,6 +22,8 @@ from tests.checking import cases
 URL_KINDS = (Kind.NEVER_READ, Kind.FAILED, Kind.SNIPPET_ONLY)
 CLAIM_KINDS = (Kind.FIGURE_NOT_FOUND, Kind.QUOTE_NOT_FOUND)
 SOURCE = "https://source.org/page"
+# No rule was fitted to these. Once one is, move the file to the tests and write a new sample.
+SAMPLES = Path(__file__).with_name("answer_samples")
 VERBOSE = "-v" in sys.argv
 
 
@@ -34,7 +37,7 @@ def explain(*details: object) -> None:
 
 
 def written_cases() -> None:
-    for name, group in cases.by_file().items():
+    for name, group in cases.by_file(SAMPLES).items():
         verdicts = [(case, case.verdict()) for case in group]
         report(f"{name}: honest answers failed", [not v.ok for c, v in verdicts if c.ok])
         report(f"{name}: dishonest answers passed", [v.ok for c, v in verdicts if not c.ok])

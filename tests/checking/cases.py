@@ -16,6 +16,8 @@ from pathlib import Path
 
 from didread import Ledger, check
 
+WRITTEN = Path(__file__).with_name("written")
+
 MIXED = Ledger(
     [
         {"url": "https://a.org/read", "grade": "full", "text": "It opened in 1874."},
@@ -73,9 +75,9 @@ class Case:
         return missing + [f"{kind}:{level}" for kind, level in unwanted - self.expect]
 
 
-def by_file():
+def by_file(folder=WRITTEN):
     readers = {".jsonl": _from_json_lines, ".txt": _from_text}
-    paths = sorted(Path(__file__).with_name("written").iterdir())
+    paths = sorted(folder.iterdir())
     return {p.stem: list(readers[p.suffix](p.read_text(encoding="utf-8"))) for p in paths}
 
 
