@@ -68,7 +68,9 @@ async def main():
         async with room:
             return await outcome(reader, case)
 
-    print(f"| Tool | {' | '.join(c.capitalize() for c in COLUMNS)} |\n|---{'|---' * len(COLUMNS)}|")
+    print(
+        f"| Tool | {' | '.join(c[0].upper() + c[1:] for c in COLUMNS)} |\n|---{'|---' * len(COLUMNS)}|"
+    )
     for reader in sys.argv[1:] or bad_site_readers.READERS:
         tally = Counter(await asyncio.gather(*(bounded(reader, case) for case in CASES)))
         print(f"| {reader} | {' | '.join(str(tally[c]) for c in COLUMNS)} |", flush=True)

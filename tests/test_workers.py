@@ -4,7 +4,8 @@ import pytest
 
 from didread.deadline import Deadline
 from didread.testing.pages import FACT, page, pdf, prose
-from didread.workers import Job, Parsers
+from didread.workers.job import Job
+from didread.workers.pools import Parsers
 
 
 def job(body):

@@ -120,13 +120,18 @@ def views(origin):
 
 def endurance(origin):
     me = psutil.Process()
-    others = set(me.children())
+    others, before = set(me.children()), me.memory_info().rss
 
     def state():
         gc.collect()
         workers = set(me.children()) - others
-        memory = sum(process.memory_info().rss for process in (me, *workers)) >> 20
-        return memory, len(me.net_connections()), len(workers)
+        theirs = sum(worker.memory_info().rss for worker in workers)
+        return (
+            (me.memory_info().rss - before) >> 20,
+            len(me.net_connections()),
+            len(workers),
+            theirs >> 20,
+        )
 
     async def measure():
         states = {}
@@ -143,6 +148,9 @@ def endurance(origin):
     started = time.perf_counter()
     early, late, closed = asyncio.run(measure())
     seconds = time.perf_counter() - started
-    said = ["{} MB, {} sockets, {} workers".format(*facts) for facts in (late, early)]
+    said = [
+        "{} MB more, {} sockets, {} workers of {} MB in all".format(*facts)
+        for facts in (late, early)
+    ]
     after = f"{closed[1]} sockets and {closed[2]} workers once closed"
     yield f"After 10,000 reads ({seconds:.0f} s); after 3,000", *said, after

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from didread.checking import check as check
     from didread.codes import Code as Code
     from didread.codes import Status as Status
-    from didread.content import parse as parse
+    from didread.content.parsing import parse as parse
     from didread.errors import DidreadError as DidreadError
     from didread.gathering import Gathered as Gathered
     from didread.instructions import INSTRUCTIONS as INSTRUCTIONS
@@ -40,7 +40,7 @@ _NAMES_BY_MODULE = {
     "budget": ["Budget"],
     "checking": ["Citation", "Finding", "Kind", "Level", "Verdict", "check"],
     "codes": ["Code", "Status"],
-    "content": ["parse"],
+    "content.parsing": ["parse"],
     "errors": ["DidreadError"],
     "instructions": ["INSTRUCTIONS"],
     "ledger": ["Entry", "Grade", "Ledger"],

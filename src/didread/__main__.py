@@ -1,5 +1,6 @@
 """The `didread` command."""
 
+import gc
 import sys
 
 
@@ -11,9 +12,18 @@ def main() -> None:
 
         raise SystemExit(hooks.main(arguments[1:]))
 
+    gc.set_threshold(200_000)  # loading makes many objects, and no garbage
+    if arguments[:1] == ["read"]:
+        from didread.workers import processes
+
+        processes.start_early()
+
     from didread.cli import run
 
-    run()
+    try:
+        run()
+    finally:
+        gc.freeze()  # spares the exit a last collection of all that was loaded
 
 
 if __name__ == "__main__":

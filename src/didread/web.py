@@ -24,7 +24,7 @@ from didread.store import open_store
 from didread.store.tasks import TaskRecord
 from didread.task import Task
 from didread.words import one_line
-from didread.workers import Parsers
+from didread.workers.pools import Parsers
 
 _LONGEST_NAME = 200
 

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import didread
-from didread.content import judge_text, limits
+from didread.content import limits
+from didread.content.parsing import judge_text
 from didread.testing.pages import ARTICLE, CHALLENGE, FACT, pdf, prose
 from didread.words import printable
 

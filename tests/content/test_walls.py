@@ -1,7 +1,7 @@
 import pytest
 
 import didread
-from didread.content import judge_text
+from didread.content.parsing import judge_text
 from didread.content.walls import signals
 from didread.testing.pages import CHALLENGE, DENIED, prose
 

@@ -57,7 +57,7 @@ def _whereabouts(
     if any(is_in(page.unseen.numbers) for page in pages):
         return "it is in the unseen part"
     digits = max(_DIGITS.findall(figure), key=len, default=figure)
-    for other in record.sources:
+    for other in record.may_state(digits):
         if other not in pages and is_in(other.shown.numbers_near(digits)):
             return f"it is on another page, {printed(other.url)}"
     return "it was found nowhere"

@@ -17,6 +17,7 @@ STOPS = (Code.BUDGET, Code.PAYMENT_REFUSED)
 # A read whose result was not kept may have worked, so it outranks a snippet.
 _BEST_FIRST = (*READ, Grade.UNKNOWN, Grade.SNIPPET, Grade.FAILED)
 _NEVER_WHOLE = (Code.CUT, Code.DEADLINE, Code.TOO_LARGE, Code.PAYWALL)
+_DIGIT_RUN = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 _LINK_TARGET = re.compile(r"\]\(<?([^\s()<>]{1,2000})")
 
 
@@ -141,6 +142,20 @@ class Record:
     @cached_property
     def _addresses(self) -> list[tuple[str, Source]]:
         return [(unquote(key).lower(), source) for key, source in self._by_identity.items()]
+
+    def may_state(self, digits: str) -> list[Source]:
+        """The pages in which to look for a figure: long ones only if they have its very digits."""
+        by_digits, short = self._by_digits
+        run = _DIGIT_RUN.search(digits)
+        return [*(by_digits.get(run[0], ()) if run else self.sources), *short]
+
+    @cached_property
+    def _by_digits(self) -> tuple[dict[str, list[Source]], list[Source]]:
+        by_digits: dict[str, list[Source]] = {}
+        for source in self.sources:
+            for run in () if source.shown.is_short else set(_DIGIT_RUN.findall(source.shown.text)):
+                by_digits.setdefault(run, []).append(source)
+        return by_digits, [source for source in self.sources if source.shown.is_short]
 
     @cached_property
     def hosts(self) -> set[str]:

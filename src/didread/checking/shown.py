@@ -58,6 +58,7 @@ def letters(text: str) -> str:
 class Shown:
     def __init__(self, text: str) -> None:
         self.text = text
+        self.is_short = len(text) <= _SHORT_TEXT
         self._hits: dict[str, set[int]] = {}
 
     @cached_property
@@ -74,7 +75,7 @@ class Shown:
 
     def numbers_near(self, digits: str) -> Numbers:
         """In a long text, only the numbers around these very digits: far less to go through."""
-        if len(self.text) <= _SHORT_TEXT:
+        if self.is_short:
             return self.numbers
         text = self.text
         hits = re.finditer(rf"{re.escape(digits)}(?!\d)", text)

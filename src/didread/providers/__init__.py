@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from importlib import import_module
 from typing import Any
 
 from didread.errors import UsageError
-from didread.providers.own import OwnReader, OwnSearcher
 from didread.providers.protocol import Reader, Searcher, Services
 
 # A provider's module is imported only when it is named.
@@ -35,27 +34,31 @@ def readers(services: Services) -> list[Reader]:
     known = dict(READERS)
     if services.settings.render:
         known["http"] = [*known["http"], "browser.BrowserReader"]
-    return _built("reader", services.settings.readers, known, OwnReader, services)
+    return _built("reader", services.settings.readers, known, "own.OwnReader", services)
 
 
 def searchers(services: Services) -> list[Searcher]:
-    return _built("searcher", services.settings.searchers, SEARCHERS, OwnSearcher, services)
+    return _built("searcher", services.settings.searchers, SEARCHERS, "own.OwnSearcher", services)
 
 
 def _built(
     kind: str,
     chosen: tuple[Any, ...],
     known: Mapping[str, list[str]],
-    adopt: Callable[[Any, Services], Any],
+    adopter: str,
     services: Services,
 ) -> list[Any]:
     built: list[Any] = []
     for choice in chosen:
         if not isinstance(choice, str):
-            built.append(adopt(choice, services))
+            built.append(_loaded(adopter)(choice, services))
         elif classes := known.get(choice.lower()):
-            for module, name in (path.rsplit(".", 1) for path in classes):
-                built.append(getattr(import_module(f"{__name__}.{module}"), name)(services))
+            built += [_loaded(path)(services) for path in classes]
         else:
             raise UsageError(f"There is no {kind} named {choice!r}: try {', '.join(known)}.")
     return built
+
+
+def _loaded(path: str) -> Any:
+    module, name = path.rsplit(".", 1)
+    return getattr(import_module(f"{__name__}.{module}"), name)

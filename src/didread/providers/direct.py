@@ -14,7 +14,7 @@ from didread.net.guard import Refused
 from didread.net.http import Response, code_for
 from didread.providers.protocol import ReadRequest, Receipt, Services
 from didread.results import Failure, Page
-from didread.workers import Job
+from didread.workers.job import Job
 
 _ERROR_BODY_BYTES = 256_000
 _MISSING = (Code.HTTP_404, Code.SOFT_404)

@@ -13,7 +13,7 @@ from didread.providers.loose import Loose
 from didread.providers.protocol import Failed, ReadRequest, Receipt, SearchRequest
 from didread.providers.remote import RemoteReader, final_url, judged
 from didread.results import Failure, Hits, Page
-from didread.workers import Job
+from didread.workers.job import Job
 
 _CREDIT = Decimal("0.005")  # plans differ, and the operator can set the price
 _RESULTS_IN_THE_PRICE = 10

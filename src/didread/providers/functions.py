@@ -20,7 +20,7 @@ from typing import Any
 
 from didread.budget import dollars
 from didread.codes import Code, Status
-from didread.content import parse
+from didread.content.parsing import parse
 from didread.providers.hits import hits_from
 from didread.providers.loose import Loose
 from didread.providers.protocol import ReadRequest, Receipt, SearchRequest

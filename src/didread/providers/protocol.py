@@ -16,7 +16,7 @@ from didread.net.robots import Robots
 from didread.results import Failure, Hits, Page
 from didread.settings import Settings
 from didread.store import Database
-from didread.workers import Parsers
+from didread.workers.pools import Parsers
 
 WAIT_UNTIL = ("domcontentloaded", "load", "networkidle")
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from didread import urls
 from didread.codes import Code, Fault, Status
-from didread.content import judge_text
 from didread.net.guard import Refused, is_private_host
 from didread.providers.protocol import ReadRequest, Receipt, Services
 from didread.results import Failure, Page
@@ -79,6 +78,8 @@ def judged(
     text: str, requested: str, *, url: str = "", title: str = "", status: int | None = None
 ) -> Page | Failure:
     """A service's text, put through the wall check. `url` is where it says that it ended."""
+    from didread.content.parsing import judge_text  # the default searcher loads this module too
+
     final = final_url(url, requested)
     failed = status if status and status >= 400 else 200  # a redirect was followed
     result = judge_text(text, url=final, requested_url=requested, title=title, status=failed)

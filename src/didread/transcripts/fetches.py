@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from didread import content, urls
+from didread import urls
 from didread.codes import Code
+from didread.content.parsing import judge_text, parse
 from didread.ledger import Entry, Grade
 from didread.results import Failure, Page
 from didread.transcripts import failures
@@ -107,7 +108,7 @@ def redirect_in(text: str) -> str | None:
 
 def leads_to_the_page(asked: str, target: str) -> bool:
     """Not so for a redirect to a sign-in or a home page."""
-    return not content.judge_text("A page.", url=target, requested_url=asked).is_error
+    return not judge_text("A page.", url=target, requested_url=asked).is_error
 
 
 def _judged(page: Fetched, grade: Grade) -> Entry:
@@ -130,8 +131,8 @@ def _judged(page: Fetched, grade: Grade) -> Entry:
 def _wall_check(page: Fetched, url: str, grade: Grade) -> Page | Failure:
     if _MARKUP.match(page.text):
         headers = {"content-type": "text/html"}
-        return content.parse(page.text, url=url, requested_url=page.asked, headers=headers)
-    judge = partial(content.judge_text, url=url, requested_url=page.asked)
+        return parse(page.text, url=url, requested_url=page.asked, headers=headers)
+    judge = partial(judge_text, url=url, requested_url=page.asked)
     if grade is not Grade.DIGEST:
         heading = _HEADING.match(page.text)
         return judge(page.text, title=page.title or (heading[1] if heading else ""))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import json
 from dataclasses import dataclass
-from importlib import resources
+from pathlib import Path
 from typing import IO
 
 import numpy as np
@@ -80,5 +80,5 @@ class Model:
 
 @functools.cache
 def shipped() -> Model:
-    with resources.files(__package__).joinpath("model.npz").open("rb") as file:
+    with Path(__file__).with_name("model.npz").open("rb") as file:
         return Model.load(file)

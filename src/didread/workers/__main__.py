@@ -1,0 +1,32 @@
+"""A worker. It ends when its standard input does, so it never outlives its owner."""
+
+import contextlib
+import gc
+import os
+import pickle
+import signal
+import sys
+
+
+def serve(*, early: bool) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the owner decides what Ctrl-C means
+    if hasattr(os, "nice") and not early:
+        os.nice(5)  # the owner's small reads go first
+    results = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # a library that prints must not corrupt the results
+    gc.set_threshold(200_000)  # loading and parsing make many objects, and few cycles
+    if early:
+        from didread.content import html, parsing  # noqa: F401
+        from didread.content.selection import choice, model  # noqa: F401
+        from didread.content.walls import signals
+
+        model.shipped()
+        signals.of_paywalls()
+    with contextlib.suppress(EOFError, BrokenPipeError):
+        while True:
+            pickle.dump(pickle.load(sys.stdin.buffer).run(), results)
+            results.flush()
+
+
+if __name__ == "__main__":
+    serve(early="early" in sys.argv)
