@@ -17,7 +17,7 @@ from didread.testing import CASES, BadWeb
 
 PATIENCE = 30
 MOST_MEMORY = 1 << 30
-COLUMNS = ("right", "silent failure", "false refusal", f"no answer in {PATIENCE} s", "over 1 GB")
+COLUMNS = ("Right", "Silent failure", "False refusal", f"No answer in {PATIENCE} s", "Over 1 GB")
 
 
 async def outcome(reader, case):
@@ -68,9 +68,7 @@ async def main():
         async with room:
             return await outcome(reader, case)
 
-    print(
-        f"| Tool | {' | '.join(c[0].upper() + c[1:] for c in COLUMNS)} |\n|---{'|---' * len(COLUMNS)}|"
-    )
+    print(f"| Tool | {' | '.join(COLUMNS)} |\n|---{'|---' * len(COLUMNS)}|")
     for reader in sys.argv[1:] or bad_site_readers.READERS:
         tally = Counter(await asyncio.gather(*(bounded(reader, case) for case in CASES)))
         print(f"| {reader} | {' | '.join(str(tally[c]) for c in COLUMNS)} |", flush=True)

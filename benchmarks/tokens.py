@@ -3,6 +3,7 @@
 Needs `pip install tokenizers`, which downloads GPT-2's tokenizer from huggingface.co.
 """
 
+import contextlib
 import json
 import pickle
 import subprocess
@@ -10,6 +11,11 @@ import sys
 from statistics import mean, median
 
 URL = "https://site.example/"
+
+
+def unless_it_raises(extract, html):
+    with contextlib.suppress(Exception), contextlib.redirect_stdout(sys.stderr):
+        return extract(html)
 
 
 def rivals_texts(bodies):
@@ -23,7 +29,8 @@ def rivals_texts(bodies):
             for b in bodies
         ],
         "mcp-server-fetch, all windows": [
-            extract_content_from_html(body.decode(errors="replace")) for body in bodies
+            unless_it_raises(extract_content_from_html, body.decode(errors="replace"))
+            for body in bodies
         ],
     }
 

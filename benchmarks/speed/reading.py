@@ -6,7 +6,6 @@ import json
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
 
@@ -134,23 +133,22 @@ def endurance(origin):
         )
 
     async def measure():
-        states = {}
+        states = []
         async with didread.Web(**LOCAL) as web:
             for done in range(0, 10_000, 50):
                 task = web.task()
                 urls = (f"{origin}/{n % PAGES}?{n}" for n in range(done, done + 50))
                 await asyncio.gather(*map(task.read, urls))
-                if done + 50 in (3000, 10_000):
-                    states[done + 50] = state()
+                if (done + 50) % 2000 == 0:
+                    states.append(state())
         await asyncio.sleep(0.1)
-        return states[3000], states[10_000], state()
+        return states, state()
 
-    started = time.perf_counter()
-    early, late, closed = asyncio.run(measure())
-    seconds = time.perf_counter() - started
-    said = [
-        "{} MB more, {} sockets, {} workers of {} MB in all".format(*facts)
-        for facts in (late, early)
-    ]
-    after = f"{closed[1]} sockets and {closed[2]} workers once closed"
-    yield f"After 10,000 reads ({seconds:.0f} s); after 3,000", *said, after
+    states, closed = asyncio.run(measure())
+    ours, sockets, workers, theirs = (", ".join(map(str, row)) for row in zip(*states, strict=True))
+    yield (
+        "After each 2,000 of 10,000 reads; the workers",
+        f"{ours} MB added; {sockets} sockets",
+        f"{theirs} MB in {workers} workers",
+        f"{closed[1]} sockets and {closed[2]} workers once closed",
+    )
