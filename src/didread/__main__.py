@@ -12,11 +12,11 @@ def main() -> None:
 
         raise SystemExit(hooks.main(arguments[1:]))
 
-    gc.set_threshold(200_000)  # loading makes many objects, and no garbage
     if arguments[:1] == ["read"]:
         from didread.workers import processes
 
         processes.start_early()
+        gc.set_threshold(200_000)  # a short run, most of which is loading and makes no garbage
 
     from didread.cli import run
 

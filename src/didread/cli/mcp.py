@@ -45,9 +45,11 @@ def mcp(
     no_check: bool, idle: float | None, task_name: str | None, http: bool, **given: Any
 ) -> None:
     """Serve web_search, web_read and check_answer to an MCP host, over stdio or HTTP."""
+    gc.disable()  # importing the SDK builds many objects, none of them garbage
     from didread.integrations.mcp import IDLE_SECONDS
 
-    gc.freeze()  # the SDK brought many objects, which no collection need visit
+    gc.freeze()
+    gc.enable()
     settings = {name: value for name, value in given.items() if name not in _FOR_HTTP}
     for_http = {name: given[name] for name in _FOR_HTTP if given[name] not in (None, ())}
     common: dict[str, Any] = {
