@@ -10,6 +10,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from didread import shallow_json
 from didread.codes import Code
 from didread.errors import UsageError
 from didread.files import read_text
@@ -165,8 +166,8 @@ class Ledger:
 
 def _json_object(line: str) -> dict[str, Any]:
     try:
-        row = json.loads(line.lstrip("\ufeff"))  # files joined end to end keep their marks
-    except (ValueError, RecursionError):
+        row = shallow_json.loads(line.lstrip("\ufeff"))  # files joined end to end keep their marks
+    except ValueError:
         row = None
     if not isinstance(row, dict):
         raise UsageError("a ledger has one whole JSON object on each line")

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
+from didread import shallow_json
 from didread.codes import Code
 from didread.errors import StoreError, UsageError
 from didread.results import Failure, Page, Result, quoted
@@ -261,6 +262,6 @@ def _decoded(value: object) -> object:
     """Models put lists and objects inside strings, at times with Python's quotation marks."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
         for spelling in (value, value.replace("'", '"')):
-            with contextlib.suppress(ValueError, RecursionError):
-                return json.loads(spelling)
+            with contextlib.suppress(ValueError):
+                return shallow_json.loads(spelling)
     return value

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import re
 from typing import Any
 
+from didread import shallow_json
 from didread.codes import Code
 from didread.content import walls
 from didread.results import Failure
@@ -57,8 +57,8 @@ def in_xml(text: str) -> Failure | None:
 
 def _small_object(text: str) -> dict[str, Any]:
     try:
-        value = json.loads(text) if len(text) <= _LONGEST else None
-    except (ValueError, RecursionError):
+        value = shallow_json.loads(text) if len(text) <= _LONGEST else None
+    except ValueError:
         return {}
     return value if isinstance(value, dict) else {}
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import datetime
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from typing import Any
 
 from turbohtml import Document, unescape
 
+from didread import shallow_json
 from didread.content.hidden import visible
 from didread.words import one_line
 
@@ -61,8 +61,8 @@ def _linked_data(document: Document) -> Iterator[Thing]:
     for script in document.iter_elements("script"):
         if script.attr("type") == "application/ld+json":
             try:
-                data = json.loads(script.text, strict=False)
-            except (ValueError, RecursionError):
+                data = shallow_json.loads(script.text, strict=False)
+            except ValueError:
                 continue
             for item in _listed(data):
                 if isinstance(item, dict):

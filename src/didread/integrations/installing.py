@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from didread import shallow_json
 from didread.errors import UsageError
 from didread.files import read_text
 from didread.integrations.hooks.claude_code import EVENTS
@@ -94,10 +95,10 @@ def _files() -> tuple[Path, Path]:
 def _change(path: Path, edit: Callable[[Table], None]) -> Change:
     text = read_text(path, "settings") if path.exists() else ""
     try:
-        before = json.loads(text) if text.strip() else {}
+        before = shallow_json.loads(text) if text.strip() else {}
         after = _expect(copy.deepcopy(before), dict, "the file")
         edit(after)
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         cause = f"it is not valid JSON ({error})" if type(error) is json.JSONDecodeError else error
         raise UsageError(f"Nothing was changed. Mend {path} first: {cause}.") from None
     return Change(path, before, after, text)

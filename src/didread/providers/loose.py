@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
 from decimal import Decimal
+
+from didread import shallow_json
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,8 +17,8 @@ class Loose:
     @classmethod
     def parse(cls, text: bytes | str) -> Loose:
         try:
-            return cls(json.loads(text, parse_float=Decimal))
-        except (ValueError, ArithmeticError, RecursionError):
+            return cls(shallow_json.loads(text, parse_float=Decimal))
+        except (ValueError, ArithmeticError):
             return cls()
 
     def __getitem__(self, key: str) -> Loose:

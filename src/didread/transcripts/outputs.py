@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import ast
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
+
+from didread import shallow_json
 
 _DEEPEST = 24
 # What Python prints for an MCP result or a list of its blocks.
@@ -70,8 +71,8 @@ def decoded(value: object) -> object:
     if not (isinstance(value, str) and value.lstrip()[:1] in ("{", "[")):
         return value
     try:
-        return json.loads(value)
-    except (ValueError, RecursionError):
+        return shallow_json.loads(value)
+    except ValueError:
         printed = _literal(value) if re.match(r"\s*\[?\{?'", value) else None
         return printed if isinstance(printed, dict | list) else value
 

@@ -11,6 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
+from didread import shallow_json
 from didread.errors import UsageError
 
 LARGEST_RECORD = 256_000_000  # characters
@@ -64,14 +65,15 @@ def _within_limit(text: str) -> str:
 def _parsed(line: str) -> object:
     try:
         # Files joined end to end keep their marks, and lines cut from a list their commas.
-        return _DECODER.decode(line.lstrip("\ufeff").rstrip(", \t\r\n"))
-    except (ValueError, RecursionError):
+        return shallow_json.loads(line.lstrip("\ufeff").rstrip(", \t\r\n"), strict=False)
+    except ValueError:
         return DAMAGED
 
 
 def _documents(text: str) -> Iterator[object]:
     at = 0
-    with contextlib.suppress(ValueError, RecursionError):
+    with contextlib.suppress(ValueError):
+        shallow_json.refuse_deep(text)
         while space := _SPACE.match(text, at):
             document, at = _DECODER.raw_decode(text, space.end())
             yield document

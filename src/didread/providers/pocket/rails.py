@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import base64
-import json
 import re
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from didread import shallow_json
 from didread.deadline import Deadline
 from didread.net.http import Response
 from didread.providers.loose import Loose
@@ -70,8 +70,8 @@ def plain_amount(amount: Loose) -> int | None:
 def decoded(header: str) -> Loose:
     """JSON in base64 of either alphabet."""
     try:
-        return Loose(json.loads(base64.urlsafe_b64decode(header.strip() + "==")))
-    except (ValueError, RecursionError):
+        return Loose(shallow_json.loads(base64.urlsafe_b64decode(header.strip() + "==")))
+    except ValueError:
         return Loose()
 
 
