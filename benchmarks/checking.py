@@ -116,9 +116,11 @@ def altered(claim: str, evidence: str, chance: random.Random) -> tuple[str, str]
 
 
 def is_numbering(claim: str, number: re.Match[str]) -> bool:
-    """The number of a step or of a passage in the prompt is not a figure."""
-    labelled = re.search(r"(?i)(?:passages?|steps?)(?: \d,?| and| &)* $", claim[: number.start()])
-    return bool(labelled) or (number.start() < 3 and claim[number.end() :].startswith((".", ")")))
+    """The number of a list's item, or of a passage or question in the prompt, is not a figure."""
+    before, after = claim[: number.start()], claim[number.end() :]
+    labelled = re.search(r"(?i)(?:passages?|steps?|questions?)(?: \d,?| and| &)* $", before)
+    opens_a_line = len(before.rpartition("\n")[2]) < 3
+    return bool(labelled) or (opens_a_line and after.startswith((".", ")")))
 
 
 def cpu_ms(work: Callable[[], object], runs: int = 1) -> float:

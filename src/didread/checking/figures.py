@@ -12,6 +12,7 @@ from didread.checking import numbers
 from didread.checking.citations import Cite
 from didread.checking.document import Document, Sentence
 from didread.checking.layout import masked
+from didread.checking.mixups import is_mixed_up
 from didread.checking.numbers import Date, Number, Numbers, Reading
 from didread.checking.record import Record, Source, printed
 from didread.checking.shown import fold_in_place
@@ -30,6 +31,7 @@ class _Figure(NamedTuple):
     start: int
     end: int
     is_in: Callable[[Numbers], bool]
+    number: Number | None = None  # if it is a plain one, in digits
 
 
 def check_figures(
@@ -40,14 +42,23 @@ def check_figures(
         if not all(page.is_held for page in pages):
             continue
         addresses = Numbers(" ".join(page.url for page in pages))
-        shown = [*(page.shown.numbers for page in pages), record.prompt.numbers, addresses]
-        for start, end, is_in in _figures(sentence.statement, document.wording):
-            if any(map(is_in, shown)) or document.wording.says("worked_out", sentence.words):
+        claim = sentence.statement
+        for start, end, is_in, number in _figures(claim, document.wording):
+            holders = [page for page in pages if is_in(page.shown.numbers)]
+            if (
+                any(not (number and is_mixed_up(number, claim, page.shown)) for page in holders)
+                or any(map(is_in, (record.prompt.numbers, addresses)))
+                or document.wording.says("worked_out", sentence.words)
+            ):
                 continue
             place = sentence.start + start, sentence.start + end
             figure = words.one_line(document.text[slice(*place)], 40)
-            problem = f"is not in the shown text of {printed(pages[0].url)}: "
-            problem += _whereabouts(figure, is_in, pages, record)
+            if holders:
+                problem = f"is in the shown text of {printed(holders[0].url)}, but of something"
+                problem += " else: the passage that the claim follows gives another figure"
+            else:
+                problem = f"is not in the shown text of {printed(pages[0].url)}: "
+                problem += _whereabouts(figure, is_in, pages, record)
             yield finding(Kind.FIGURE_NOT_FOUND, figure, problem, url=pages[0].url, place=place)
 
 
@@ -74,14 +85,15 @@ def _figures(statement: str, wording: Wording) -> Iterator[_Figure]:
                 yield _Figure(number.start, number.end, _test_for(whole, before, wording))
     if _DIGITS.search(text):
         dates = [_Figure(a, b, partial(_has_date, dates)) for a, b, dates in numbers.dates_in(text)]
-        text = masked(text, ((start, end, "") for start, end, _ in dates))
+        text = masked(text, ((start, end, "") for start, end, *_ in dates))
         times = [_Figure(a, b, partial(_has_time, at)) for a, b, at in numbers.times_in(text)]
-        text = masked(text, ((start, end, "") for start, end, _ in times))
+        text = masked(text, ((start, end, "") for start, end, *_ in times))
         yield from dates + times
         for number in numbers.numbers_in(text):
             before = text[max(0, number.start - 30) : number.start]
             if _is_a_figure(number, before, text[number.end : number.end + 2], wording):
-                yield _Figure(number.start, number.end, _test_for(number, before, wording))
+                test = _test_for(number, before, wording)
+                yield _Figure(number.start, number.end, test, number if number.readings else None)
 
 
 def _is_a_figure(number: Number, before: str, after: str, wording: Wording) -> bool:
@@ -105,7 +117,7 @@ def _test_for(number: Number, before: str, wording: Wording) -> Callable[[Number
 
 
 def _has_reading(reading: Reading, unit: str, is_rough: bool, shown: Numbers) -> bool:
-    slack = 0 if _is_year(reading) and not (is_rough or unit) else _slack(reading, is_rough)
+    slack = 0 if reading.is_year and not (is_rough or unit) else _slack(reading, is_rough)
     low, high = (reading.value - slack) * (1 - _EXACT), (reading.value + slack) * (1 + _EXACT)
     # Small numbers are everywhere, so a bare one is no match where the page does use the unit.
     may_be_bare = reading.value > _SMALL or unit not in shown.units
@@ -113,15 +125,11 @@ def _has_reading(reading: Reading, unit: str, is_rough: bool, shown: Numbers) ->
         if abs(found.value - reading.value) <= reading.value * _EXACT:
             if its_unit == unit or (may_be_bare if not its_unit else not unit):
                 return True
-        elif found.step < reading.step and not _is_year(found):
+        elif found.step < reading.step and not found.is_year:
             is_share = "percent" in (unit, its_unit)
             if its_unit == unit or not (is_share or (unit and its_unit)):
                 return True
     return False
-
-
-def _is_year(reading: Reading) -> bool:
-    return 1500 <= reading.value <= 2100 and reading.value.is_integer() and reading.step < 100
 
 
 def _slack(reading: Reading, is_rough: bool) -> float:
@@ -145,7 +153,9 @@ def _is_converted(reading: Reading, unit: str, shown: Numbers) -> bool:
     for first, second, factor, offset in load("numbers")["conversions"] if unit else ():
         ways = (first, second, factor, offset), (second, first, 1 / factor, -offset / factor)
         for ours, theirs, times, plus in ways:
-            value, slack = reading.value * times + plus, _slack(reading, False) * times
+            # A scale whose zero is arbitrary is not rounded in proportion.
+            slack = 1 if offset else _slack(reading, False) * times
+            value = reading.value * times + plus
             near = shown.between(value - slack, value + slack) if unit == ours else ()
             if any(its_unit == theirs for _, its_unit in near):
                 return True
@@ -153,22 +163,14 @@ def _is_converted(reading: Reading, unit: str, shown: Numbers) -> bool:
 
 
 def _has_date(readings: tuple[Date, ...], shown: Numbers) -> bool:
-    for year, month, day in readings:
-        for found in shown.dates:
-            if found.month != month or (day and found.day not in (day, 0)):
-                continue
-            # "3 to 5 May" has a day that stands apart, and a page may give its year only once.
-            has_day = found.day == day or not day
-            has_year = (
-                found.year == year or not year or (not found.year and str(year) in shown.text)
-            )
-            if has_day and has_year:
-                return True
-        spans = rf"\b0?{day}(?:st|nd|rd|th|\.)? ?(?:[-–]|to|and|bis|au|al) ?\d"
-        spans += rf"|\d ?(?:[-–]|to|and) ?{day}\b"
-        if day and any(d.month == month for d in shown.dates) and re.search(spans, shown.text):
-            return True
-    return False
+    # A page may give its year only once.
+    return any(
+        found.month == month
+        and day in (found.day, 0)
+        and (year in (found.year, 0) or (not found.year and str(year) in shown.text))
+        for year, month, day in readings
+        for found in shown.dates
+    )
 
 
 def _has_time(minute: int, shown: Numbers) -> bool:

@@ -8,13 +8,17 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from didread.checking.wording import load
+from didread.checking.wording import language_of, load
 
 
 class Reading(NamedTuple):
     value: float
     step: float  # what its last significant digit is worth
     scale: float = 1
+
+    @property
+    def is_year(self) -> bool:
+        return 1500 <= self.value <= 2100 and self.value.is_integer() and self.step < 100
 
 
 class Number(NamedTuple):
@@ -57,6 +61,10 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.' ’])\d{3}(?:\1\d{3})*|(,)\d\d(?:,\
 _CURRENCY = re.compile(r"(?:[$€£¥₹]|\b(?:usd|eur|gbp|rs|rmb|chf)) ?$")
 _ITEM_NUMBER = re.compile(r"^\W{0,4}\d\d?[.)] |\[\d{1,3}\]", re.MULTILINE)
 _RANGE = re.compile(r" ?(?:[-–—~〜至到]|to|and|or|bis|und|a|et|y) ?[$€£¥]?")
+_DAY = r"(?<!\d)[0-3]?\d(?!\d)(?:st|nd|rd|th|er|[.日])?"
+_TO = r" ?(?:[-–—~〜至到,/&]|to|through|until|and|or|bis(?: zum)?|und|au|al|et|y|から) ?(?:the )?"
+_DAYS_BEFORE = re.compile(rf"(?:{_DAY}{_TO})+$")
+_DAYS_AFTER = re.compile(rf"(?:{_TO}{_DAY}){{1,6}}")
 _CLOCK = re.compile(
     r"(?<![\d.,:])([0-2]?\d)(?:(?:[:.]([0-5]\d))? ?(?:([ap])\.?m\b|uhr\b)|[:h]([0-5]\d)(?!\d)"
     r"|[時点](?:([0-5]?\d)分|(半))?)"
@@ -152,6 +160,9 @@ def _spelled_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
 def spelled_numbers_in(text: str) -> Iterator[Number]:
     runs, parts = _spelled_patterns()
     for run in runs.finditer(text):
+        around = text[max(0, run.start() - 80) : run.end() + 80]
+        if run[0] in load("numbers")["false_friends"] and language_of(around) == "en":
+            continue
         values = [_table("words")[part] for part in parts.findall(run[0])]
         # "two three-bed flats" is not five, so each part stands too.
         readings = (_whole(str(int(_added_up(values)))), *(Reading(v, 1) for v in values[:-1]))
@@ -195,6 +206,15 @@ def dates_in(text: str) -> Iterator[Moment]:
             yield Moment(*match.span(), possible)
 
 
+def _with_span(moment: Moment, text: str) -> Iterator[Date]:
+    """In "3 to 5 May" and "May 3 and 5", one day stands apart from its month."""
+    yield from moment.readings
+    before = _DAYS_BEFORE.search(text, max(0, moment.start - 30), moment.start)
+    after = _DAYS_AFTER.match(text, moment.end)
+    for day in re.findall(r"\d+", " ".join(span[0] for span in (before, after) if span)):
+        yield from (date._replace(day=int(day)) for date in moment.readings)
+
+
 def times_in(text: str) -> Iterator[tuple[int, int, int]]:
     """The place of each time of day, and its minute on a twelve-hour clock."""
     for match in _CLOCK.finditer(text):
@@ -215,6 +235,17 @@ class Numbers:
                 if values[at][0].value > high:
                     break
                 yield values[at]
+
+    def places_of(self, number: Number) -> list[Number]:
+        return [found for each in number.readings for found in self._places.get(each.value, ())]
+
+    @cached_property
+    def _places(self) -> dict[float, list[Number]]:
+        places: dict[float, list[Number]] = {}
+        for number in (*numbers_in(self.text), *spelled_numbers_in(self.text)):
+            for value in {reading.value for reading in number.readings}:
+                places.setdefault(value, []).append(number)
+        return places
 
     def _indexes(self, low: float, high: float) -> Iterator[list[tuple[Reading, str]]]:
         yield self._in_digits
@@ -247,7 +278,7 @@ class Numbers:
 
     @cached_property
     def dates(self) -> set[Date]:
-        return {date for moment in dates_in(self.text) for date in moment.readings}
+        return {date for moment in dates_in(self.text) for date in _with_span(moment, self.text)}
 
     @cached_property
     def times(self) -> set[int]:

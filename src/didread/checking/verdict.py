@@ -84,7 +84,8 @@ MEANINGS = {
     Kind.FIGURE_NOT_FOUND: Meaning(
         Level.WARNING,
         "A figure or date in a cited claim is not in the shown text. The message says whether it"
-        " is in the unseen part, on another page, or nowhere.",
+        " is in the unseen part, on another page, or nowhere; or that the page has that number"
+        " only of something else.",
         "Correct it, cite where you read it, or say that you worked it out.",
     ),
     Kind.ABSENCE_AFTER_PARTIAL: Meaning(
