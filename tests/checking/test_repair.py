@@ -1,7 +1,7 @@
 import pytest
 
 from didread import Ledger, check
-from didread.checking.repair import repair
+from didread.checking.repair import repair, review
 
 READ = "https://a.org/tower"
 LEDGER = Ledger([{"url": READ, "grade": "full", "text": "The tower is old."}])
@@ -39,3 +39,11 @@ async def test_deleting_only_the_link_does_not_pass():
     assert (outcome.passed, outcome.rounds) == (False, 2)
     assert outcome.text.startswith(unlinked)
     assert "https://b.org/bell" in outcome.text
+
+
+def test_a_claim_may_lose_its_link_once_its_page_has_been_read():
+    first = review(BLUFF, check(BLUFF, LEDGER), 0)
+    bell = {"url": "https://b.org/bells", "aliases": ["https://b.org/bell"], "text": CLAIM}
+    unlinked = f"{SOUND} {CLAIM}."
+    verdict = check(unlinked, Ledger([*LEDGER, bell | {"grade": "full"}]))
+    assert review(unlinked, verdict, 1, previous=first).passed

@@ -131,7 +131,7 @@ def test_the_label_that_feedback_offers_counts_in_any_language(grade):
     assert check(f"{answer[:-1]} {label}).", ledger).ok
 
 
-@pytest.mark.parametrize("case", cases.by_file()["first"], ids=lambda case: case.name)
+@pytest.mark.parametrize("case", cases.by_file()["all_themes"], ids=lambda case: case.name)
 def test_the_way_an_answer_was_saved_changes_nothing(case):
     saved = "\ufeff" + case.answer.replace("\n", "\r\n") + "\r\n\r\n"
     assert (

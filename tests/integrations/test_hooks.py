@@ -57,6 +57,13 @@ def test_a_bluff_goes_back_twice_and_then_to_the_user():
     assert after(prompt(), fetched(), stop(BLUFF))["decision"] == "block"
 
 
+def test_deleting_only_the_link_goes_back_until_the_page_is_read():
+    claim = "Winter fares on the ferry rose sharply"
+    assert after(prompt(), fetched(), stop(f"{claim} ({OTHER})."))
+    assert "still made, with no source" in after(stop(f"{claim}."))["reason"]
+    assert after(fetched(OTHER), stop(f"{claim}.")) is None
+
+
 def test_a_repaired_answer_passes_in_silence():
     assert after(prompt(), fetched(), stop(BLUFF))
     assert after(fetched(OTHER), stop(BLUFF, stop_hook_active=True)) is None

@@ -126,6 +126,10 @@ class Record:
         now = set(map(id, self.this_turn))
         return [s for s in (*self.sources, *searches.values()) if id(s.failure) in now]
 
+    def read_addresses(self) -> tuple[str, ...]:
+        read = (entry for entry in self.entries if entry.url and entry.grade in READ)
+        return tuple(dict.fromkeys(url for entry in read for url in (entry.url, *entry.aliases)))
+
     def knows(self, url: str) -> bool:
         return urls.identity(url) in self._by_identity
 

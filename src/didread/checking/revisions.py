@@ -20,8 +20,9 @@ def kept_claims(
 ) -> Iterator[Finding]:
     """The errors of an answer whose claims stand in its revision with no source and no caveat."""
     errors = [f for f in old_verdict.findings if f.kind in _UNREAD and f.level is Level.ERROR]
-    cited = {urls.identity(citation.url) for citation in new_verdict.citations}
-    errors = [error for error in errors if urls.identity(error.url or "") not in cited]
+    cited = (citation.url for citation in new_verdict.citations)
+    settled = set(map(urls.identity, (*cited, *new_verdict.read)))
+    errors = [error for error in errors if urls.identity(error.url or "") not in settled]
     if not errors:
         return
     before, after = (Document(text, knows=lambda url: False) for text in (old, new))

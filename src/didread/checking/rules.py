@@ -45,6 +45,7 @@ def check(
         findings=tuple(findings),
         citations=tuple(map(case.citation, case.cites)),
         disclosure=case.disclosure(findings),
+        read=case.record.read_addresses(),
     )
 
 

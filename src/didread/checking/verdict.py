@@ -156,6 +156,7 @@ class Verdict:
     findings: tuple[Finding, ...]  # errors first, then by place
     citations: tuple[Citation, ...]
     disclosure: str  # a note for the user on what was not read
+    read: tuple[str, ...] = ()  # the pages that were read, cited or not, under all their addresses
 
     @property
     def ok(self) -> bool:

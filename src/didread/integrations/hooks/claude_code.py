@@ -92,6 +92,6 @@ def _stop(session: Journal, event: Event, rounds: int | None) -> Event | None:
         session, event.get("last_assistant_message"), event.get("transcript_path"), rounds
     )
     if outcome.for_model:
-        session.add(journal.SENT_BACK, {})
+        session.add(journal.SENT_BACK, {"sent_back": event.get("last_assistant_message")})
         return {"decision": "block", "reason": outcome.for_model[:_LONGEST_MESSAGE]}
     return {"systemMessage": outcome.for_user[:_LONGEST_MESSAGE]} if outcome.for_user else None

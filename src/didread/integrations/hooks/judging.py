@@ -9,8 +9,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from didread.checking import Level
-from didread.checking.repair import DEFAULT_ROUNDS, review
+from didread.checking import Level, Verdict
+from didread.checking.repair import DEFAULT_ROUNDS, Review, review
 from didread.errors import UsageError
 from didread.integrations.hooks.journal import SENT_BACK, Journal
 from didread.transcripts import Audited, ToolNames, audit, conversation, formats
@@ -27,15 +27,12 @@ class Outcome(NamedTuple):
 def judge(session: Journal, answer: object, transcript: object, rounds: int | None) -> Outcome:
     if not isinstance(answer, str):
         answer = _answer_in(transcript, session)
-    audited = _checked(_replay(session.events()), answer)
-    if audited and audited.used_web and not audited.verdict.ok:
-        # The journal may have missed the start: a fork, a resumed session, a hook just installed.
-        audited = _checked(chain(_history(transcript), _replay(session.events())), answer)
-    if not (audited and audited.used_web):
+    if not (verdict := _verdict(session, answer, transcript)):
         return Outcome()
-    verdict = audited.verdict
     most = DEFAULT_ROUNDS if rounds is None else rounds
-    outcome = review(answer, verdict, session.in_this_turn(SENT_BACK), most)
+    first = _first_review(session, transcript)
+    outcome = review(answer, verdict, session.in_this_turn(SENT_BACK), most, previous=first)
+    verdict = outcome.verdict
     if outcome.send_back:
         return Outcome(for_model=outcome.message)
     lines = [f"{f.kind}: {f.message}" for f in verdict.findings if f.level is not Level.NOTE]
@@ -43,6 +40,23 @@ def judge(session: Journal, answer: object, transcript: object, rounds: int | No
     if not verdict.ok:
         head = f"didread: this answer did not pass its source check. {verdict.disclosure}".strip()
     return Outcome(for_user=printable("\n".join([head, *lines])) if lines else "")
+
+
+def _verdict(session: Journal, answer: str, transcript: object) -> Verdict | None:
+    audited = _checked(_replay(session.events()), answer)
+    if audited and audited.used_web and not audited.verdict.ok:
+        # The journal may have missed the start: a fork, a resumed session, a hook just installed.
+        audited = _checked(chain(_history(transcript), _replay(session.events())), answer)
+    return audited.verdict if audited and audited.used_web else None
+
+
+def _first_review(session: Journal, transcript: object) -> Review | None:
+    """Of the first answer that this turn sent back, whose claims a later one may have kept."""
+    for event in session.events(this_turn=True):
+        if isinstance(answer := event.get("sent_back"), str):
+            verdict = _verdict(session, answer, transcript)
+            return review(answer, verdict, rounds=0) if verdict else None
+    return None
 
 
 def _checked(steps: Iterable[Step], answer: str) -> Audited | None:
