@@ -298,3 +298,32 @@ def test_every_paywall_phrase_has_a_cue():
     cues = signals.listed("PAYWALL cues")
     phrases = [*signals.spellings("PAYWALL says"), *signals.spellings("PAYWALL states")]
     assert [phrase for phrase in phrases if not any(cue in phrase for cue in cues)] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "title", "text"),
+    [
+        (
+            "SOFT_404",
+            "Harbour",
+            "The gulls have made off with this page. It is gone. Try the search.",
+        ),
+        ("DENIED", "Harbour", "We can't yet welcome visitors who are in your country."),
+        ("BOT_WALL", "Harbour", "Robots spoil it for everyone. Finish the puzzle to carry on."),
+        ("PARKED", "tides.example", "Want it? Its owner would like to hear your offer."),
+        ("ERROR_PAGE", "Hafen", "Unser Shop ist im Umbau. Schauen Sie später vorbei."),
+        (None, "Harbour", "The gulls have gone south. Try the search for other birds."),
+        (
+            None,
+            "Delivery – Harbour",
+            "We can't post to your country, but visitors may collect orders.",
+        ),
+    ],
+)
+def test_a_notice_in_its_own_words_needs_all_of_its_theme(code, title, text):
+    heading = "<h1>Delivery</h1>" if "Delivery" in title else ""
+    assert read(html(title, f"{heading}<p>{text}</p>")).code == code
+
+
+def test_a_title_that_is_still_a_template_marks_a_shell():
+    assert read(html("{{ item.name }} | Harbour", MENU + FOOTER, SCRIPT)).code == "NEEDS_JS"

@@ -201,7 +201,7 @@ def tie_to_claims(document: Document, cites: list[Cite]) -> dict[Sentence, list[
 
 
 def _is_only_a_source(sentence: Sentence, document: Document) -> bool:
-    if document.wording.says("source_label", sentence.words):
+    if document.wording.says("source_label", sentence.words) or document.is_a_signature(sentence):
         return True
     if sentence.block.shape is Shape.ITEM and _TITLE_THEN_LINK.search(sentence.statement):
         return not sentence.quotations

@@ -16,6 +16,7 @@ from didread.checking.markers import find_markers
 from didread.checking.structured import Answer, unpack
 from didread.checking.wording import Wording, as_words
 
+_DASH = re.compile(rf"[>\s*_{BLANK}]*(?:[—–―~]|--)")
 _LONGEST_SENTENCE = 4000
 _LONGEST_LIST = 200
 
@@ -120,6 +121,11 @@ class Document:
 
     def around(self, sentence: Sentence, reach: int = 1) -> list[Sentence]:
         return self.sentences[max(0, sentence.index - reach) : sentence.index + reach + 1]
+
+    def is_a_signature(self, sentence: Sentence) -> bool:
+        """As "— Ada Lovelace, Notes" is, under a quotation that is set off."""
+        above = self.before(sentence)
+        return bool(above and above.block.shape is Shape.QUOTE and _DASH.match(sentence.prose))
 
     def lead_of(self, sentence: Sentence) -> Sentence | None:
         return self._leads.get(sentence)

@@ -72,7 +72,7 @@ def check_quotations(
 
 def _quotations(document: Document) -> Iterator[_Quotation]:
     for sentence in document.sentences:
-        if sentence.is_entry:
+        if sentence.is_entry or document.is_a_signature(sentence):
             continue
         opens_with_mark = sentence.quotations and sentence.quotations[0][0] - sentence.start < 3
         is_set_off = sentence.block.shape is Shape.QUOTE and not _CALLOUT.match(sentence.prose)

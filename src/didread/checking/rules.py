@@ -15,6 +15,7 @@ from didread.checking.quotations import check_quotations
 from didread.checking.record import STOPS, Record, Source, printed
 from didread.checking.structured import Answer
 from didread.checking.verdict import Citation, Finding, Kind, Level, Verdict, finding, some
+from didread.checking.wording import as_words
 from didread.ledger import Grade, Ledger
 
 _LONGEST_CLAIM = 1000  # for finding evidence
@@ -148,6 +149,7 @@ class _Case:
                 partial
                 and (cites or partial == pages)
                 and not self.disclosures.cover_part(partial[0])
+                and not any(self._tells_of_an_absence(page, sentence) for page in partial)
             ):
                 yield finding(
                     Kind.ABSENCE_AFTER_PARTIAL,
@@ -156,6 +158,11 @@ class _Case:
                     url=partial[0].url,
                     place=(sentence.start, sentence.end),
                 )
+
+    def _tells_of_an_absence(self, page: Source, sentence: Sentence) -> bool:
+        """The page itself may report that somebody "did not mention farmers"."""
+        passage = page.shown.closest(sentence.statement[:_LONGEST_CLAIM])
+        return self.document.wording.says("absent", as_words(passage))
 
     def citation(self, cite: Cite) -> Citation:
         source = cite.source

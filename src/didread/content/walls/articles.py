@@ -33,6 +33,8 @@ def allowance(text: Prose, evidence: Evidence) -> int:
 
 def is_excused(page: Page, text: Prose, evidence: Evidence, kind: Code) -> bool:
     """Whether there is so good a reason for a notice's words that they can only raise a doubt."""
+    if kind is Code.PARKED and text.is_named_for_its_host:
+        return False
     has_a_form = evidence.password_field or text.has("form") > 0
     if has_a_form and Code.LOGIN_WALL in addresses.named_by(page.requested_url):
         return True  # with its CAPTCHA and its banners
@@ -69,6 +71,11 @@ def speaks_of_other_things(text: Prose, kind: Code) -> bool:
         return False
     enough = _UNDER_A_NOTICE if is_a_notice else _UNDER_A_NOTICES_WORD
     return other + min(text.code, enough // 2) >= max(enough, notice)
+
+
+def has_a_subject(text: Prose) -> bool:
+    is_one_of_a_sites = text.topic is not None and len(text.title) > len(text.topic.text)
+    return is_one_of_a_sites or _topic(text) > 0 or _explanations(text) > 0
 
 
 def is_headed_as_an_article(text: Prose) -> bool:

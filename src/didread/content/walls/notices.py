@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from didread.codes import Code
-from didread.content.walls import addresses, articles, prose
+from didread.content.walls import addresses, articles, prose, themes
 from didread.content.walls.markup import Evidence
 from didread.content.walls.prose import Prose
 from didread.content.walls.signals import Found
@@ -24,6 +24,7 @@ _POINTS_NEEDED = ((200, 2), (500, 3), (1200, 4), (2500, 5), (prose.AMPLE, 8))
 _OUT_OF_REACH = 99
 _MAKERS_MARK = 5
 _KNOWN_ADDRESS = 4
+_WHOLE_THEME = 2
 _MOST_FROM_SENTENCES = 4
 _MOST_FROM_MANNER = 3  # notices of every kind advise, apologise, and stand outside any site
 _ALWAYS_DOUBTED = 7
@@ -80,6 +81,8 @@ def weigh(page: Page, text: Prose, evidence: Evidence) -> Suspicion:
     """The likeliest kind of wall. With no sign of any, it has no points."""
     headlined = _headlines(text)
     said = _sentences(text, headlined)
+    if not articles.has_a_subject(text):
+        said |= _each(themes.of_notices(text), _WHOLE_THEME)
     points = headlined + said + _sign_in_form(text, evidence)
     beyond_words = _each(addresses.sent_to(page.url, page.requested_url), _KNOWN_ADDRESS)
     if points or text.size + text.labels < _SEVERAL_PARAGRAPHS:

@@ -56,6 +56,7 @@ class Prose:
     code: int = 0
     consent: int = 0
     has_h1: bool = False  # even one that is only a link
+    lines: list[str] = field(default_factory=list)  # all but menus
     headings: list[Heading] = field(default_factory=list)
     sentences: list[Sentence] = field(default_factory=list)
     banners: list[Found] = field(default_factory=list)  # on cookies, scripts and old browsers
@@ -74,6 +75,10 @@ class Prose:
     @property
     def main_heading(self) -> Heading | None:
         return next((each for each in self.headings if each.level == 1), None)
+
+    @property
+    def is_named_for_its_host(self) -> bool:
+        return _HOST.fullmatch(self.title.lower()) is not None
 
     @property
     def topic(self) -> Heading | None:
@@ -127,6 +132,8 @@ def read(markdown: str, title: str = "") -> Prose:
         # A link inside a sentence is a part of it.
         size = signals.length(own)
         text = _words_of("".join(pieces)) if size > _LABEL and len(pieces) > 1 else own
+        if size > _LABEL or len(pieces) == 1:
+            prose.lines.append(text)
         parts = [(part, find(part)) for part in _SENTENCE_END.split(text) if part]
         if heading := _HEADING.match(line):
             prose.headings.append(Heading(len(heading[1]), own, find(own), len(prose.sentences)))

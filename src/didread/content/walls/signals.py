@@ -80,7 +80,7 @@ class Phrases:
 
 @cache
 def of_walls() -> Phrases:
-    apart = ("PAYWALL", "markup", "address")
+    apart = ("PAYWALL", "markup", "address", "theme")
     return Phrases([name for name in _file() if not any(word in name for word in apart)])
 
 
@@ -88,6 +88,11 @@ def of_walls() -> Phrases:
 def of_paywalls() -> Phrases:
     """Apart from the rest, since a long page needs no other."""
     return Phrases([name for name in _file() if name.startswith("PAYWALL") and "cues" not in name])
+
+
+@cache
+def of_themes() -> Phrases:
+    return Phrases([name for name in _file() if " theme: " in name])
 
 
 @cache

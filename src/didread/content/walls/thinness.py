@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from didread import urls
 from didread.content.walls import addresses, prose, signals
 from didread.content.walls.markup import Evidence
@@ -14,12 +16,15 @@ A_SENTENCE = 100
 THIN = 300
 SHORT = 1500
 _AN_APP = 60_000  # bytes of source
+_UNFILLED = re.compile(r"^\{\{[^{}]+\}\}")  # a title that is still its template's
 
 
 def is_shell(text: Prose, evidence: Evidence) -> bool:
     """Menus and legal lines around a space that a script was to fill."""
     if not evidence.scripted or text.code:
         return False
+    if _UNFILLED.search(text.title):
+        return text.size < A_SENTENCE
     if evidence.empty_mount:
         return text.size < A_SENTENCE and not _names_its_subject(text)
     if text.has_h1 or text.linked > SHORT or text.labels > THIN:  # a list of links is a page
