@@ -45,6 +45,7 @@ def test_text_hidden_by_its_style_is_left_out(style):
         "<template><p>{}</p></template>",
         "<noscript><p>{}</p></noscript>",
         "<dialog>{}</dialog>",
+        '<div class="modal fade" aria-hidden="true"><p>{}</p></div>',
         '<p class="sr-only">{}</p>',
         '<p>A <img src="a.png" alt="{0}"> <a href="/a" title="{0}">link</a>.</p>',
         "<pre>ls <span hidden>{}</span></pre>",
@@ -103,6 +104,12 @@ def test_a_streamed_article_takes_its_placeholders_place():
 def test_a_thread_inside_noscript_is_the_page():
     body = f'<title>Light</title><div id="app"></div><noscript><p>{FACT}.</p>{prose(9)}</noscript>'
     assert FACT in didread.parse(body, url=URL).text
+
+
+def test_a_short_thread_is_kept_though_it_also_asks_for_scripts():
+    thread = f"<p>{FACT}. </p>{prose(2)}<footer>Best viewed with JavaScript enabled</footer>"
+    assert len(thread) < 520
+    assert FACT in didread.parse(f"<p>Loading</p><noscript>{thread}</noscript>", url=URL).text
 
 
 def test_a_page_that_hides_itself_until_it_has_loaded_is_read():

@@ -46,6 +46,9 @@ WALLS = [
         " to be against our terms. The block will expire shortly after those requests stop. In the"
         " meantime, solving the above CAPTCHA will let you continue. This traffic may have been"
         " sent by malicious software, a browser plug-in, or a script.</p>"))),
+    ("PARKED", titled("HTTP Server Test Page", "It tests the proper operation of a web server.")),
+    ("LOGIN_WALL", html("Campus: Log in to the site", f"<h1>Campus</h1>{SIGN_IN_FORM}"
+                        "<p>Your browser has to accept small files for a session to last.</p>")),
     ("DENIED", titled("Access Denied", "You don't have permission to access this server.")),
     ("DENIED", html("Stream", "<p>Sorry, this service is only available in Canada.</p>")),
     ("DENIED", html("News", "<p>Bu siteye erişim mahkeme kararıyla engellenmiştir.</p>")),

@@ -36,6 +36,7 @@ _NEVER_TEXT = frozenset(
 _FOR_SCREEN_READERS = (
     ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text, .screen-reader-only"
 )
+_CLOSED_DIALOGS = 'dialog:not([open]), [aria-hidden="true"]:is(.modal, [role="dialog"])'
 # Pages that fade their sections in as they scroll into view start them out transparent.
 _ANIMATED = (
     '[style*="transform" i], [style*="animation" i], [style*="transition" i], [data-w-id],'
@@ -84,7 +85,7 @@ def remove(document: Document) -> int:
     body = document.select_one("body") or document
     unseen = [
         element
-        for element in body.select("[hidden], [style], dialog")
+        for element in body.select(f"[hidden], [style], {_CLOSED_DIALOGS}")
         if _is_hidden(element) and not element.matches(REVEALABLE)
     ]
     if any(element.attr("id") for element in unseen):
@@ -133,7 +134,7 @@ def _curtain(document: Document, unseen: list[Element]) -> Element | None:
 
 
 def _is_hidden(element: Element) -> bool:
-    if "hidden" in element.attrs or (element.tag == "dialog" and "open" not in element.attrs):
+    if "hidden" in element.attrs or element.matches(_CLOSED_DIALOGS):
         return True
     style = f";{_NOISE_IN_STYLE.sub('', (element.attr('style') or '').lower())};"
     if _GONE.search(style):
@@ -177,7 +178,9 @@ def _settle_noscript(document: Document) -> None:
     threads = []
     for fallback in document.select("noscript:not(noscript *)"):
         text = " ".join(fallback.text.split())
-        if len(text) > _LONGEST_NOTICE or (text and "javascript" not in text.lower()):
+        other = " ".join(s for s in text.split(". ") if "javascript" not in s.lower())
+        is_a_notice = "javascript" in text.lower() and len(other) < _LONGEST_NOTICE // 2
+        if len(text) > _LONGEST_NOTICE or (text and not is_a_notice):
             threads.append((fallback, len(text), place := Element("span")))
             fallback.replace_with(place)
         else:

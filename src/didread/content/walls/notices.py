@@ -81,8 +81,8 @@ def weigh(page: Page, text: Prose, evidence: Evidence) -> Suspicion:
     """The likeliest kind of wall. With no sign of any, it has no points."""
     headlined = _headlines(text)
     said = _sentences(text, headlined)
-    if not articles.has_a_subject(text):
-        said |= _each(themes.of_notices(text), _WHOLE_THEME)
+    themed = [] if articles.has_a_subject(text) else themes.of_notices(text)
+    said |= _each(themed, _WHOLE_THEME)
     points = headlined + said + _sign_in_form(text, evidence)
     beyond_words = _each(addresses.sent_to(page.url, page.requested_url), _KNOWN_ADDRESS)
     if points or text.size + text.labels < _SEVERAL_PARAGRAPHS:
@@ -100,8 +100,8 @@ def weigh(page: Page, text: Prose, evidence: Evidence) -> Suspicion:
     size = text.size + text.labels // 3
     needed = next((needed for limit, needed in _POINTS_NEEDED if size < limit), _OUT_OF_REACH)
     kind = _kind(points)
-    is_only_words = signs >= needed and not beyond_words
-    excused = is_only_words and articles.is_excused(page, text, evidence, kind)
+    is_only_words = signs >= needed and not beyond_words and (text.topic or kind not in themed)
+    excused = bool(is_only_words) and articles.is_excused(page, text, evidence, kind)
     return Suspicion(kind, signs, articles.allowance(text, evidence), needed, excused)
 
 

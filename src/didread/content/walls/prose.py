@@ -22,7 +22,10 @@ _NOT_WORDS = re.compile(
     r"</?[a-z][^<>]*+>|&#?\w+;|\{\{[^{}]*+\}\}|[*_|#\\]|-{2,}|={2,}|^\s*(?:[-+]|\d+\.) "
 )
 _QUOTED = re.compile(r"`[^`]*+`|[\"“„«「][^\"“”„«»「」]{8,80}+[\"”“»」]")
-_HOST = re.compile(r"(?<![\w.-])((?i:dom|дом)\w{2,4} )?(?:[a-z0-9-]{1,63}\.){1,4}[a-z]{2,12}\b")
+_HOST = re.compile(
+    r"(?<![\w.-])((?i:dom|дом)\w{2,4} )?"
+    r"(?:(?:[a-z0-9-]{1,63}\.){1,4}[a-z]{2,12}|[A-Za-z0-9-]{1,63}\.[a-z]{3,12}(?= is\b))\b"
+)
 _SENTENCE_END = re.compile(r"(?<=[.!?؟।])\s+|(?<=[。！？])")
 # A colon parts a site's name from the rest, but "Access Denied: A Study" is all one title.
 _TITLE_PARTS = re.compile(r"\s[-–—/:]+\s|[|·•»›｜_]|::|(?<=\.\w\w\w):\s|:\s(?=\S+(?: \S+){0,2}$)")

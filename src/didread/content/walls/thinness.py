@@ -50,7 +50,7 @@ def doubt(page: Page, text: Prose, suspicion: Suspicion, evidence: Evidence) -> 
     # Notices are often a few bare paragraphs, in words that no list of signals has.
     is_odd = suspicion.points > 0 or bool(evidence.source and not (text.title or text.headings))
     is_bare = is_odd and text.size + text.code < SHORT // 2 and text.menus < THIN
-    is_a_remark = text.main_heading and not text.topic and 0 < text.size < A_SENTENCE
+    is_a_remark = text.main_heading and not text.topic and 0 < text.size < THIN
     is_thin = _is_thin(text) or is_a_remark or signals.length(words) < THIN  # whatever its menus
     if (is_bare or is_thin) and not _is_complete(page, text, suspicion, evidence):
         return "The page has little text, so it may not be all that a person would see."
