@@ -1,6 +1,7 @@
-"""Prints a Markdown table. Arguments pick some of the parts by name."""
+"""Prints Markdown tables. Arguments pick some of the parts by name."""
 
 import os
+import subprocess
 import sys
 import tempfile
 
@@ -20,11 +21,20 @@ PARTS = {
     )
 }
 
-if unknown := set(sys.argv[1:]) - set(PARTS):
-    sys.exit(f"Unknown: {', '.join(unknown)}. The parts are {', '.join(PARTS)}.")
-with tempfile.TemporaryDirectory() as home, site.serving() as origin:
-    os.environ["DIDREAD_HOME"] = home
-    print("| Work; what it is set beside | didread | Beside it | Outcome |\n|---|---|---|---|")
-    for name in sys.argv[1:] or PARTS:
-        for row in PARTS[name](origin):
-            print(f"| {' | '.join(row)} |", flush=True)
+
+NAMES = [*PARTS, "transcripts"]
+
+chosen = sys.argv[1:] or NAMES
+if unknown := set(chosen) - set(NAMES):
+    sys.exit(f"Unknown: {', '.join(unknown)}. The parts are {', '.join(NAMES)}.")
+if parts := [PARTS[name] for name in chosen if name in PARTS]:
+    with tempfile.TemporaryDirectory() as home, site.serving() as origin:
+        os.environ["DIDREAD_HOME"] = home
+        print("| Work; what it is set beside | didread | Beside it | Outcome |\n|---|---|---|---|")
+        for part in parts:
+            for row in part(origin):
+                print(f"| {' | '.join(row)} |", flush=True)
+    print(flush=True)
+if "transcripts" in chosen:
+    # From a small process, since a child's peak memory counts its parent's size at the fork.
+    subprocess.run([sys.executable, "-m", "benchmarks.speed.transcripts"], check=True)

@@ -7,7 +7,7 @@ import unicodedata
 
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
 
-_TERM = re.compile(rf"([{CJK}]+)|([^\W{CJK}_]+)")
+_TERM = rf"([{CJK}]+)|([^\W{CJK}_]+)"  # slow to compile, and a plain read never needs it
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ENGLISH_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ies|ied|es|ed|e|y|(?<!s)s)$")
 # Controls, marks that reorder text, and halves of surrogate pairs, which no encoding accepts.
@@ -36,7 +36,7 @@ def fold(text: str) -> str:
 def terms(text: str) -> list[str]:
     """What to look for in other text: word stems, and pairs of CJK characters."""
     found: list[str] = []
-    for run, word in _TERM.findall(fold(text)):
+    for run, word in re.findall(_TERM, fold(text)):
         if run:
             found += [run[i : i + 2] for i in range(max(1, len(run) - 1))]
         elif word not in _STOP_WORDS:

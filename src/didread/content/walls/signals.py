@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -130,11 +131,7 @@ def _file() -> dict[str, list[str]]:
 
 
 def _spelled(phrase: str) -> Iterator[str]:
-    if not (choice := _CHOICE.search(phrase)):
-        yield phrase
-        return
-    for option in choice[1].split("|"):
-        yield from _spelled(phrase[: choice.start()] + option + phrase[choice.end() :])
+    return map("".join, product(*(part.split("|") for part in _CHOICE.split(phrase))))
 
 
 def _plain(text: str) -> str:

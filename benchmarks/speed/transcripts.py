@@ -1,7 +1,4 @@
-"""How an audit scales, and what a hook event costs. Needs a POSIX system, for a child's usage.
-
-python -m benchmarks.audit_speed
-"""
+"""How an audit scales, and what a hook event costs. Needs a POSIX system, for a child's usage."""
 
 from __future__ import annotations
 
