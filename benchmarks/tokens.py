@@ -1,6 +1,6 @@
 """Tokens shown for a page, beside the rivals: `python -m benchmarks.tokens`.
 
-Needs `pip install tokenizers`, which downloads GPT-2's tokenizer from huggingface.co.
+Needs `pip install "tokenizers>=1"`, which downloads GPT-2's tokenizer from huggingface.co.
 """
 
 import contextlib
@@ -55,10 +55,10 @@ def main():
         "didread, all windows": [page.text for page in pages],
         **json.loads(theirs),
     }
-    tokenizer = Tokenizer.from_pretrained("openai-community/gpt2")
+    tokenizer = Tokenizer.from_pretrained("openai-community/gpt2").compile()
     print("| Text | Median tokens | Mean |\n|---|---|---|")
     for name, shown in texts.items():
-        sizes = [len(tokens) for tokens in tokenizer.encode_batch([text or "" for text in shown])]
+        sizes = [len(tokenizer.encode(text or "").ids) for text in shown]
         print(f"| {name} | {median(sizes):,.0f} | {mean(sizes):,.0f} |")
 
 
