@@ -1,7 +1,4 @@
-"""Pages a second against crawl4ai, on generated pages served on loopback.
-
-    python -m venv /tmp/rival && /tmp/rival/bin/pip install crawl4ai
-    python -m benchmarks.browser --rival /tmp/rival/bin/python
+"""Pages a second against crawl4ai, on generated pages on loopback: python -m benchmarks.browser
 
 Each tool runs in a process of its own, in turn, with the same Chromium, a warm browser and no
 cache. A page counts only if its last sentence is in the text. CPU time includes the browser's.
@@ -105,13 +102,14 @@ async def site(x):
     return await x.send(f"<title>Log</title><div id=root></div><script>{script}</script>".encode())
 
 
-async def compare(rival, rounds):
+async def compare(rounds):
+    from benchmarks import rivals
     from didread.net import chromium
     from didread.settings import Settings
     from didread.testing import Server
 
     program = str(chromium.find(Settings.load()))
-    pythons = {"didread": sys.executable} | ({"crawl4ai": rival} if rival else {})
+    pythons = {"didread": sys.executable, "crawl4ai": rivals.program("python")}
     runs = {tool: [] for tool in pythons}
     with tempfile.TemporaryDirectory() as home:
         quiet = {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "CRAWL4AI_NO_CLOUD_NOTICE": "1"}
@@ -132,10 +130,7 @@ async def compare(rival, rounds):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rival", metavar="PYTHON", help="a Python that has crawl4ai")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--measure", nargs=3, help=argparse.SUPPRESS)
     options = parser.parse_args()
-    asyncio.run(
-        measure(*options.measure) if options.measure else compare(options.rival, options.rounds)
-    )
+    asyncio.run(measure(*options.measure) if options.measure else compare(options.rounds))

@@ -67,6 +67,7 @@ _INVISIBLE = re.compile(
 )
 _LONGEST_CELL_LABEL = 30
 _LONGEST_NOTICE = 500
+_BESIDE_A_NOTICE = 150  # characters, such as "Please enable it to continue"
 
 
 class TooMuch(Exception):
@@ -178,8 +179,8 @@ def _settle_noscript(document: Document) -> None:
     threads = []
     for fallback in document.select("noscript:not(noscript *)"):
         text = " ".join(fallback.text.split())
-        other = " ".join(s for s in text.split(". ") if "javascript" not in s.lower())
-        is_a_notice = "javascript" in text.lower() and len(other) < _LONGEST_NOTICE // 2
+        other = sum(len(s) for s in fallback.stripped_strings if "javascript" not in s.lower())
+        is_a_notice = "javascript" in text.lower() and other < _BESIDE_A_NOTICE
         if len(text) > _LONGEST_NOTICE or (text and not is_a_notice):
             threads.append((fallback, len(text), place := Element("span")))
             fallback.replace_with(place)

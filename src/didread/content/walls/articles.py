@@ -7,7 +7,7 @@ or a banner in it, names a subject and then says things that no notice would.
 from __future__ import annotations
 
 from didread.codes import Code
-from didread.content.walls import addresses, prose
+from didread.content.walls import addresses, prose, signals
 from didread.content.walls.markup import Evidence
 from didread.content.walls.prose import Heading, Prose, Sentence
 from didread.content.walls.signals import Found
@@ -103,8 +103,10 @@ def _was_asked_for(page: Page, text: Prose) -> bool:
 
 
 def _explains_itself(text: Prose) -> bool:
-    if text.topic and "explaining" in text.topic.found.sections:
-        return True
+    if topic := text.topic:
+        quotes_a_notice = signals.of_walls().find(topic.text).has_a_code > topic.found.has_a_code
+        if quotes_a_notice or "explaining" in topic.found.sections:
+            return True
     return _explanations(text) >= 2 + text.has("apology") + (not text.topic) * text.has("advice")
 
 

@@ -81,7 +81,8 @@ class Prose:
 
     @property
     def is_named_for_its_host(self) -> bool:
-        return _HOST.fullmatch(self.title.lower()) is not None
+        names = (self.title, self.main_heading.text if self.main_heading else "")
+        return any(_HOST.fullmatch(name.lower()) for name in names)
 
     @property
     def topic(self) -> Heading | None:
