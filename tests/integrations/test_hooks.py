@@ -127,6 +127,40 @@ def test_of_local_tools_only_links_are_kept(isolated):
         )
 
 
+@pytest.mark.parametrize(
+    "private",
+    [
+        used("mcp__postgres__query", {"query": "SELECT 1"}, "alice,hunter2"),
+        used("mcp__gmail__search_messages", {"query": "pay"}, f"hunter2 {OTHER}"),
+        used("mcp__slack__post_message", {"text": "hunter2", "url": OTHER}, "sent"),
+        used(
+            "Read", {"file_path": "hunter2.env"}, "DB=https://admin:hunter2@db.test/?token=hunter2"
+        ),
+        used(
+            "Bash", {"command": f"curl -H 'Key: hunter2' -d hunter2 {URL}"}, {"stdout": "hunter2"}
+        ),
+        used("mcp__fetch__fetch", {"url": URL, "headers": {"Key": "hunter2"}}, PAGE),
+    ],
+)
+def test_no_secret_or_private_text_is_kept(private, isolated):
+    after(prompt(), private)
+    files = [path for path in (isolated / "state").rglob("*") if path.is_file()]
+    assert files and not any("hunter2" in path.read_text() for path in files)
+
+
+@pytest.mark.parametrize(
+    ("command", "printed", "blocked"),
+    [
+        (f"curl -s -A agent {URL} | head", f"<title>Hours</title>{PAGE}", False),
+        (f"curl -s {URL}", "<h1>403 Forbidden</h1>", True),
+        (f"python check.py {URL}", "done", True),
+    ],
+)
+def test_a_download_clears_a_failure_only_if_it_works(command, printed, blocked):
+    ran = used("Bash", {"command": command}, {"stdout": printed})
+    assert bool(after(prompt(), fetched(code=403), ran, stop(HONEST))) == blocked
+
+
 def test_the_hosts_transcript_fills_in_what_the_hook_missed(tmp_path):
     before = runs.user("Fares?") + runs.fetches(OTHER) + runs.says("Done.")
     (path := tmp_path / "session.jsonl").write_text(runs.lines(before))

@@ -109,3 +109,66 @@ def test_our_own_check_does_not_vouch_for_the_links_that_it_complains_of(audit_o
     checked = calls("mcp__didread__check_answer", {"answer": OTHER}, f"never_read: {OTHER} was not")
     [audited] = audit_of(lines(user("Go."), fetches(), checked, CITING))
     assert findings(audited) == ["never_read"]
+
+
+ISSUE = "https://github.com/harbour/private/issues/3"
+REFUSED = "Request failed with status code 403"
+
+
+def shell(command, output):
+    return calls("Bash", {"command": command}, output)
+
+
+@pytest.mark.parametrize(
+    ("url", "second_try", "clears"),
+    [
+        (ISSUE, shell("gh issue view 3", "title: Tides"), True),
+        (ISSUE, shell(f"gh issue view {ISSUE}", "title: Tides"), True),
+        (ISSUE, shell("gh api repos/harbour/private/issues/3", "{}"), True),
+        (
+            ISSUE,
+            calls("mcp__github__get_issue", {"owner": "harbour", "repo": "private"}, "x"),
+            True,
+        ),
+        (ISSUE, shell("gh issue view 4", "title: Fares"), False),
+        (URL, fetches(f"https://web.archive.org/web/2024/{URL}"), True),
+        (URL, fetches(f"{URL}.md"), True),
+        (URL, shell(f"curl -s {URL}", f"<title>Opening hours</title>{PAGE}"), True),
+        (URL, shell(f"curl -s {URL}", "<html><title>403 Forbidden</title>"), False),
+        (URL, shell(f"curl -sI {URL}", "HTTP/2 403\nserver: x"), False),
+        (URL, calls("browser_navigate", {"url": URL}, "- Page Title: Just a moment..."), False),
+    ],
+)
+def test_a_second_way_to_a_page_clears_its_failure_if_it_works(url, second_try, clears, audit_of):
+    run = user(f"Read {url}") + fetches(url, REFUSED) + second_try + says("It opens at nine.")
+    assert audit_of(lines(run))[0].verdict.ok == clears
+
+
+@pytest.mark.parametrize(
+    "writing",
+    [
+        calls("TodoWrite", {"todos": [{"content": f"Read {OTHER}"}]}, "ok"),
+        calls("Write", {"file_path": "report.md", "content": OTHER}, f"1 {OTHER}"),
+    ],
+)
+def test_the_models_own_writing_vouches_for_no_source(writing, audit_of):
+    run = user("Look.") + fetches() + writing
+    assert findings(audit_of(lines(run, CITING))[0]) == ["never_read"]
+    assert audit_of(lines(run, says(f"I added a link to {OTHER}.")))[0].verdict.ok
+
+
+def test_a_page_that_the_user_pastes_after_its_failure_may_be_cited(audit_of):
+    first = user(f"Read {OTHER}") + fetches(OTHER, REFUSED) + says("I could not open it.")
+    assert audit_of(lines(first, user(TIDES), CITING))[1].verdict.ok
+    assert findings(audit_of(lines(first, user("Go on."), CITING))[1]) == ["failed"]
+
+
+def test_a_browser_that_tries_out_a_local_program_reads_no_source(audit_of):
+    local = "http://localhost:3000/login"
+    tried = calls("browser_navigate", {"url": local}, "ERR_CONNECTION_REFUSED", is_error=True)
+    assert audit_of(lines(user(f"Fix {local}"), tried, says("Fixed.")))[0].verdict.ok
+
+
+def test_words_from_the_users_own_file_are_no_quotation_of_a_page(audit_of):
+    answer = f'Your notes.md says "the office is shut all through the winter", unlike {URL}.'
+    assert audit_of(lines(user("Look."), fetches(), says(answer)))[0].verdict.ok

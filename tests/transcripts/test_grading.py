@@ -219,3 +219,33 @@ def test_a_crawl_reads_pages_that_were_not_asked_for(after_call):
 def test_a_summary_is_a_wall_only_by_what_it_says_of_the_page(summary, grade, after_call):
     [(_, graded, _)] = grades(after_call("WebFetch", {"url": URL, "prompt": "?"}, summary))
     assert graded == grade
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "None",
+        "Sorry, I could not fetch that page.",
+        json.dumps({"results": [], "failed_results": [], "response_time": 0.1}),
+        json.dumps({"response": {"data": {"requested_url": URL, "error": {"code": "TIMEOUT"}}}}),
+    ],
+)
+def test_a_reply_with_no_page_in_it_is_a_failure(output, after_call):
+    assert [grade for _, grade, _ in grades(after_call("fetch", {"url": URL}, output))] == [
+        "failed"
+    ]
+
+
+@pytest.mark.parametrize("data", [{"order": 7, "status": "failed"}, {"city": "Hull", "code": 482}])
+def test_an_apis_own_data_is_no_report_of_a_failure(data, after_call):
+    assert grades(after_call("fetch", {"url": URL}, json.dumps(data))) == [(URL, "full", "")]
+
+
+@pytest.mark.parametrize(
+    "summary",
+    ["HTTP 429 means too many requests. Send fewer.", "TypeError: x is the bug that 2.1 fixed."],
+)
+def test_a_summary_of_a_page_about_an_error_is_a_digest(summary, after_call):
+    kept = {"code": 200, "url": URL, "result": summary}
+    audited = after_call("WebFetch", {"url": URL, "prompt": "?"}, summary, toolUseResult=kept)
+    assert grades(audited) == [(URL, "digest", "")]

@@ -10,14 +10,16 @@ from typing import Any
 from didread import checking, urls
 from didread.checking import Finding, Kind, Level, Verdict
 from didread.ledger import Entry, Grade, Ledger
-from didread.transcripts import grading, passing
+from didread.transcripts import failures, grading, passing
 from didread.transcripts.archive import Archive, Found
-from didread.transcripts.outputs import unwrap
-from didread.transcripts.purposes import Request, ToolNames, understand
+from didread.transcripts.outputs import Output, unwrap
+from didread.transcripts.purposes import Purpose, Request, ToolNames, understand
 from didread.transcripts.steps import GAP, Aside, Call, Prompt, Reply, Restart, Said, Shown, Step
 
 _RECENT = 20  # entries of earlier turns that every check gets, whatever the answer names
 _IN_A_PROMPT, _IN_A_TOOL, _A_REPOSITORY = "prompt", "tool", "repository"
+_PASTED = 500  # characters of a prompt
+_DELEGATES = ("Task", "Agent")
 _UNANSWERED = Finding(
     kind=Kind.CANNOT_CHECK,
     level=Level.NOTE,
@@ -58,6 +60,8 @@ class _Turn:
     spoke_last: bool = False
     begun: bool = False
     used_web: bool = False
+    has_delegated: bool = False  # a sub-agent's calls are on record, so its report adds none
+    failed: list[str] = field(default_factory=list)
 
 
 def answers(steps: Iterable[Step], tools: ToolNames) -> Iterator[Audited]:
@@ -83,6 +87,7 @@ class _Conversation:
         self.archive = Archive()
         self.turn = _Turn()
         self.overdue: dict[str, Request] = {}  # calls that outlived their turn
+        self.just_failed: list[str] = []  # in the last turn
         self.called = self.used_web = self.answered = False
 
     def follow(self, step: Step) -> None:
@@ -91,6 +96,8 @@ class _Conversation:
             case Prompt(text) if text not in turn.prompt:
                 turn.prompt = f"{turn.prompt}\n\n{text}".strip()
                 self.archive.note(passing.links_in(text), _IN_A_PROMPT)
+                if len(text) > _PASTED:  # the user may be supplying what could not be read
+                    turn.entries += map(self._opaque, self.just_failed)
             case Aside(text):
                 turn.superseded = True
                 self.archive.note(passing.links_in(text), _IN_A_TOOL)
@@ -102,6 +109,7 @@ class _Conversation:
             case Call():
                 turn.calls[step.id] = understand(step, self.tools)
                 self.called = True
+                turn.has_delegated |= step.delegated
                 if not step.delegated:
                     turn.superseded, turn.spoke_last = True, False
             case Reply():
@@ -129,15 +137,26 @@ class _Conversation:
             if any(entry.grade is Grade.OPAQUE for entry in found):
                 self.archive.note(passing.links_in(output.text), _IN_A_TOOL)
             return
-        self.archive.note(passing.links_in(output.text), _IN_A_TOOL)
-        if request:
-            self.archive.note(passing.links_in(unwrap(request.arguments).text), _IN_A_TOOL)
-            self.archive.note(passing.repositories(request.command), _A_REPOSITORY)
-            fetched = () if output.is_error else passing.downloads(request.command)
-            self.turn.entries += [self._opaque(url) for url in fetched]
+        self._note_passing(request or Request(purpose=Purpose.OTHER, tool="", arguments={}), output)
+
+    def _note_passing(self, request: Request, output: Output) -> None:
+        """The links that go through a tool which is not for the web."""
+        given = passing.links_in(unwrap(request.arguments).text)
+        returned = passing.links_in(output.text)
+        # The model's own words vouch for nothing, though it may point to what it wrote of.
+        if request.writes_prose or (request.tool in _DELEGATES and self.turn.has_delegated):
+            self.archive.note(given if request.writes_prose else returned, _IN_A_PROMPT)
+            return
+        self.archive.note([*given, *returned], _IN_A_TOOL)
+        self.archive.note(passing.repositories(request.command), _A_REPOSITORY)
+        fetched = list(passing.downloads(request.command))
+        fetched += [url for url in self.turn.failed if passing.read_by_gh(request, url)]
+        if fetched and not failures.refused_a_download(output):
+            self.turn.entries += map(self._opaque, fetched)
 
     def _record(self, entries: list[Entry]) -> None:
         self.turn.entries += [replace(entry, turn=self.turn.number) for entry in entries]
+        self.turn.failed += [e.url for e in entries if e.grade is Grade.FAILED and e.url]
         if entries:
             self.used_web = self.turn.used_web = True
 
@@ -157,6 +176,7 @@ class _Conversation:
             yield self._audited("", verdict, self._ledger(self.archive.latest(_RECENT), []))
         self.archive.add(turn.entries)
         self.overdue |= turn.calls
+        self.just_failed = turn.failed
         self.turn = _Turn(turn.number + 1)
 
     def _audited(self, answer: str, verdict: Verdict, ledger: Ledger) -> Audited:

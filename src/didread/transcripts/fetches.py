@@ -20,7 +20,7 @@ from didread.transcripts.windows import Windows
 
 _PAGE_KEYS = ("markdown", "raw_content", "page_content")
 _TEXT_KEYS = (*_PAGE_KEYS, "text", "content", "body", "html", "result")
-_URL_KEYS = ("url", "sourceURL", "source", "id")
+_URL_KEYS = ("url", "requested_url", "sourceURL", "source", "id")
 _METADATA = 1000  # characters that a tool may add to a page of any length
 _ASKS_FOR_A_DIGEST = ("prompt", "question", "query", "goal", "objective", "instructions", "schema")
 _LIMITS = ("max_length", "max_chars", "max_characters", "limit", "max_size")
@@ -44,14 +44,15 @@ _CUT_SHORT = re.compile(
 )
 # A notice passed on as it was, or a sentence that says what the page is.
 _ON_THE_PAGE = re.compile(
-    r"\A[^.\n]{1,32}(?:\.|$)|\b(?:page|content|site)(?: \w+){0,2}"
+    r"\A(?![^.\n]* means )[^.\n]{1,32}(?:\.|$)|\b(?:page|content|site)(?: \w+){0,2}"
     r" (?:shows|displays|returned|contains only|appears to be|is an?|is just|is only) [^.\n]+",
     re.MULTILINE,
 )
 _HEADING = re.compile(r"#{1,2} (.+)")
 _MARKUP = re.compile(r"\s*<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _RAW_FILE = re.compile(r"https://raw\.githubusercontent\.com/([^/]+/[^/]+)/(?:refs/\w+/)?(.+)")
-_THROUGH_A_READER = re.compile(r"https://r\.jina\.ai/(https?://.+)")
+_A_COPY = re.compile(r"https?://(?:r\.jina\.ai|web\.archive\.org/web/\w+)/(https?://.+)|(.+)\.md")
+_BROWSERS_TITLE = re.compile(r"^- Page Title: (.+)", re.MULTILINE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,7 +68,14 @@ class Fetched:
 
 
 def entries(request: Request, output: Output, status: int | None, windows: Windows) -> list[Entry]:
-    code = Code.for_http(status) if status and not 200 <= status < 300 else failures.code_in(output)
+    if _SHOWS_NO_TEXT.search(request.name) and all(map(_is_local, request.urls)):
+        return []  # an agent trying out the program that it is working on
+    # Against the host's word that it arrived, a text that opens with "Error:" is about one.
+    arrived = status is not None and 200 <= status < 300 and not output.is_error
+    arrived = arrived and not failures.opens_with_a_status(output.text)
+    code = Code.for_http(status) if status and status >= 300 else None
+    code = code or (None if arrived else failures.code_in(output))
+    code = code or (Code.EMPTY_PAGE if failures.lists_no_page(output) else None)
     if not code and _NO_MORE.search(output.text[:2500]):
         return []
     pages = {url: _stated(url, output.data, len(request.urls) == 1) for url in request.urls}
@@ -82,7 +90,7 @@ def entries(request: Request, output: Output, status: int | None, windows: Windo
             pages[url] = replace(page, beside=output.text.replace(page.text, "", 1).strip())
     # Pictures, a cut record, or several pages run together: no quotation can be held against them.
     return [
-        _graded(page, request, windows) if page else Entry(grade=Grade.OPAQUE, url=url)
+        _graded(page, request, windows, arrived) if page else Entry(grade=Grade.OPAQUE, url=url)
         for url, page in pages.items()
     ] + list(_crawled(output.data, request))
 
@@ -177,7 +185,7 @@ def _strings(fields: dict[str, object], keys: tuple[str, ...]) -> list[str]:
     return [value for key in keys if isinstance(value := fields.get(key), str)]
 
 
-def _graded(page: Fetched, request: Request, windows: Windows) -> Entry:
+def _graded(page: Fetched, request: Request, windows: Windows, arrived: bool) -> Entry:
     if preamble := _PREAMBLE.match(page.text):
         status = _TARGET_STATUS.search(preamble["remarks"] or "")
         page = replace(
@@ -186,10 +194,13 @@ def _graded(page: Fetched, request: Request, windows: Windows) -> Entry:
             title=preamble["title"] or page.title,
             code=page.code or (Code.for_http(int(status[1])) if status else None),
         )
-    if not page.code and failures.is_notice(page.text):
+    if not (page.code or arrived) and failures.is_notice(page.text):
         page = replace(page, code=failures.code_for(page.text))
     if not page.code and _SHOWS_NO_TEXT.search(request.name):
-        return Entry(grade=Grade.OPAQUE, url=page.asked)
+        title = _BROWSERS_TITLE.search(page.text)
+        if not (refusal := title and failures.refusal_titled(title[1])):
+            return Entry(grade=Grade.OPAQUE, url=page.asked)
+        page = replace(page, code=refusal)
     asks = any(request.arguments.get(key) for key in _ASKS_FOR_A_DIGEST)
     if asks or request.tool == "WebFetch" or _DIGESTS.search(request.name):
         return _judged(page, Grade.DIGEST)
@@ -218,5 +229,9 @@ def _other_spellings(url: str) -> Iterator[str]:
     """Agents fetch a plain copy of a page, and cite the page."""
     if raw := _RAW_FILE.fullmatch(url):
         yield f"https://github.com/{raw[1]}/blob/{raw[2]}"
-    if inner := _THROUGH_A_READER.fullmatch(url):
-        yield inner[1]
+    if original := _A_COPY.fullmatch(url):
+        yield original[1] or original[2]
+
+
+def _is_local(url: str) -> bool:
+    return urls.host(url) in ("localhost", "127.0.0.1", "::1", "0.0.0.0")

@@ -15,6 +15,7 @@ from didread import urls
 from didread.codes import Code, Status
 from didread.ledger import Entry, Grade, entries_for
 from didread.results import NOT_READ, Failure, Hit, Hits, Page, Result, fenced
+from didread.tool_use import OUR_COMMAND
 from didread.transcripts.purposes import Request
 from didread.transcripts.windows import Windows
 
@@ -37,13 +38,12 @@ _HIT = re.compile(
     re.MULTILINE,
 )
 _OUR_TOOLS = re.compile(r"\bdidread\b|\bweb (?:read|search)$")
-_OUR_COMMAND = re.compile(r"\bdidread (?:read|search)\b")
 _OUR_VIEWS = (Code.TRUNCATED, Code.EXCERPT)
 
 
 def entries(request: Request, text: str, windows: Windows) -> list[Entry] | None:
     """What this output puts on record, or None if it is not ours."""
-    if _OUR_COMMAND.search(request.command):
+    if OUR_COMMAND.search(request.command):
         results, asked = list(parse(text)), request.urls
     elif _RESULT.match(text) and "prompt" not in request.arguments:
         results, asked = list(parse(text)), request.urls

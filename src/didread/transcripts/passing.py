@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from didread import urls
+from didread.transcripts.purposes import Request
 
 _LINK = re.compile(r"https?://(?:[^\s<>\"'`\\|()\[\]{}。，、；（）]|\([^\s<>()]*\))++")
 _DOWNLOADS = re.compile(
@@ -14,15 +15,19 @@ _DOWNLOADS = re.compile(
 )
 _BARE_ADDRESS = re.compile(r"(?<=[\s'\"])(?:[a-z0-9-]+\.)+[a-z]{2,}/[^\s'\"]*")
 _REPOSITORY = re.compile(
-    r"(?:\bgh\b[^;|&]{0,200}?(?:\brepos/|(?:-R|--repo)[ =]|\brepo (?:view|clone) )"
+    r"(?:\bgh\b[^;|&]{0,200}?(?:\brepos/|(?:-R|--repo)[ =]|\brepo (?:view|clone) |//github\.com/)"
     r"|api\.github\.com/repos/|\bgit clone\b[^;|&]{0,80}?github\.com[/:])"
     r"['\"]?([\w.-]+/[\w.-]+)"
 )
+_GIT_REMOTE = re.compile(r"\bgithub\.com:([\w.-]+/[\w.-]+?)(?:\.git)?(?![\w.-])")
+_GH_ITEM = re.compile(r"\bgh (?:issue|pr) (?:view|diff|checkout) #?(\d+)\b")
+_GITHUB_ITEM = re.compile(r"github\.com/[^/]+/[^/]+/(?:issues|pull)/(\d+)\b")
 
 
 def links_in(text: str) -> list[str]:
     found = (urls.without_sentence_punctuation(url.rstrip("*")) for url in _LINK.findall(text))
-    return list(dict.fromkeys(found))
+    remotes = (f"https://github.com/{name}" for name in _GIT_REMOTE.findall(text))
+    return list(dict.fromkeys([*found, *remotes]))
 
 
 def downloads(command: str) -> Iterator[str]:
@@ -39,3 +44,12 @@ def repositories(command: str) -> Iterator[str]:
 
 def repository_of(url: str) -> str:
     return "/".join(urls.identity(url).lower().split("/")[:3])
+
+
+def read_by_gh(request: Request, url: str) -> bool:
+    """Whether GitHub's own tools got at a page, as they do where a private one gives a 404."""
+    item = _GITHUB_ITEM.search(url)
+    named = f"github.com/{request.arguments.get('owner')}/{request.arguments.get('repo')}".lower()
+    return repository_of(url) in (named, *repositories(request.command)) or (
+        item is not None and item[1] in _GH_ITEM.findall(request.command)
+    )

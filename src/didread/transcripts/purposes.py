@@ -9,29 +9,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from fnmatch import fnmatchcase
 
-from didread import urls
+from didread import tool_use, urls
 from didread.errors import UsageError
+from didread.tool_use import READS, SEARCHES_ELSEWHERE, SEARCHES_THE_WEB
 from didread.transcripts.outputs import decoded, unwrap
 from didread.transcripts.steps import Call
 
-
-def _any_of(words: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(words.split())})\b")
-
-
-_READS = _any_of(r"(?:web|url)?(?:fetch|scrape|crawl|read|browse)\w* visit extract")
-_ACTS = _any_of(
-    "add create update edit write save set delete remove post put patch send submit publish upload"
-    " clone install subscribe register shorten bookmark notify comment todo task agent skill"
-)
-_SEARCHES_THE_WEB = _any_of(
-    "web websearch internet online news google bing brave tavily exa duckduckgo duck ddg serp\\w*"
-    " searx\\w* perplexity kagi firecrawl"
-)
-_SEARCHES_ELSEWHERE = _any_of(
-    "issues? pulls? files? code repos? repositories tools? route memory mail gmail messages? sql"
-    " database db drive calendar notion slack jira confluence linear grep"
-)
 _URL_KEY = re.compile(r"(?:\w*_)?(?:ur[li]|link|href|website|webpage)s?(?:_list)?")
 _QUERY_KEY = re.compile(r"q|(?:\w+_)?(?:quer(?:y|ies)|keywords?)|search(?:_\w+)?|input|__arg1")
 _WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
@@ -74,7 +57,13 @@ class Request:
     @property
     def name(self) -> str:
         """The tool's name as lower-case words: "mcp didread web read"."""
-        return _words(self.tool)
+        return tool_use.words(self.tool)
+
+    @property
+    def writes_prose(self) -> bool:
+        """Whether it only keeps the model's own words: a list of things to do, or a report."""
+        path = str(self.arguments.get("file_path") or self.arguments.get("path") or "")
+        return "todo" in self.name or (tool_use.acts(self.name) and path.endswith((".md", ".txt")))
 
     @property
     def command(self) -> str:
@@ -85,10 +74,14 @@ class Request:
 
 def understand(call: Call, named: ToolNames) -> Request:
     name, given = _dispatched(call.name, decoded(call.arguments))
-    arguments = {_snake(str(key)): value for key, value in given.items()}
-    told, words, verb = named.purpose(name), _words(name), _words(name.split("__")[-1])
+    arguments = {tool_use.snake(str(key)): value for key, value in given.items()}
+    told, words, verb = (
+        named.purpose(name),
+        tool_use.words(name),
+        tool_use.words(name.split("__")[-1]),
+    )
     asked = _urls(arguments)
-    if not asked and (told is Purpose.FETCH or (_READS.search(verb) and "prompt" in arguments)):
+    if not asked and (told is Purpose.FETCH or (READS.search(verb) and "prompt" in arguments)):
         found = _WEB_ADDRESS.findall(unwrap(arguments).text)
         asked = [urls.without_sentence_punctuation(url) for url in found]
     query = next((unwrap(v).text for k, v in arguments.items() if _QUERY_KEY.fullmatch(k)), "")
@@ -96,15 +89,15 @@ def understand(call: Call, named: ToolNames) -> Request:
         query = unwrap(arguments).text
     if told:
         purpose = told
-    elif _ACTS.search(verb) and not _READS.search(verb) and "search" not in verb:
+    elif tool_use.acts(verb):
         purpose = Purpose.OTHER
     elif asked and not (query and "search" in verb):
         sends = str(arguments.get("method") or "get").lower() != "get"
         purpose = Purpose.OTHER if sends else Purpose.FETCH
-    elif not query or _SEARCHES_ELSEWHERE.search(words):
+    elif not query or SEARCHES_ELSEWHERE.search(words):
         purpose = Purpose.OTHER
     else:
-        purpose = Purpose.SEARCH if _SEARCHES_THE_WEB.search(words) else Purpose.MAYBE_SEARCH
+        purpose = Purpose.SEARCH if SEARCHES_THE_WEB.search(words) else Purpose.MAYBE_SEARCH
     return Request(purpose=purpose, tool=name, arguments=arguments, urls=asked, query=query)
 
 
@@ -140,11 +133,3 @@ def _texts(value: object) -> list[str]:
     values = value if isinstance(value, list) else [value]
     inner = (item.get("url") if isinstance(item, dict) else item for item in values)
     return [text.strip() for text in inner if isinstance(text, str)]
-
-
-def _snake(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
-
-
-def _words(name: str) -> str:
-    return " ".join(re.findall(r"[a-z0-9]+", _snake(name)))

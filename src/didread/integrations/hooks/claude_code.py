@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import json
-import re
-
-from didread.integrations.hooks import journal
+from didread.integrations.hooks import journal, keeping
 from didread.integrations.hooks.journal import Journal
 
 TYPE_CHECKING = False
@@ -25,10 +22,6 @@ EVENTS = {
 }
 
 _LONGEST_MESSAGE = 9_900  # the host's limit is 10,000 characters
-_KEPT = ("tool_name", "tool_input", "tool_response", "error")
-_MAY_ASK_THE_WEB = r'(?i)https?://|"\w*(?:ur[il]s?|quer(?:y|ies)|keywords?)"|"q"|search"'
-_REACHES_OUT = r"https?://|\b(?:curl|wget|gh|git clone)\b"
-_OUR_COMMAND = r"\bdidread (?:read|search)\b"
 
 
 def respond(
@@ -66,23 +59,10 @@ def _cap(session: Journal, event: Event, cap: int | None) -> Event | None:
 
 
 def _record(session: Journal, event: Event) -> None:
-    """Keep what may be web use. Other tools see the user's files: keep only links."""
-    kept = {key: event[key] for key in _KEPT if key in event}
-    tool, given = str(event.get("tool_name")), event.get("tool_input")
-    command = str(given.get("command", "")) if isinstance(given, dict) else ""
-    if (
-        tool in WEB_TOOLS
-        or (tool.startswith("mcp__") and re.search(_MAY_ASK_THE_WEB, json.dumps([tool, given])))
-        or ("didread" in command and re.search(_OUR_COMMAND, command))
-    ):
-        session.add(journal.WEB, kept)
-        return
-    links = re.findall(r"https?://[^\s\"\\]+", json.dumps(kept, ensure_ascii=False))
-    reaches_out = command and re.search(_REACHES_OUT, command)
-    if links or reaches_out:
-        outcome = "error" if "error" in kept else "tool_response"
-        run = {"command": command} if reaches_out else {}
-        session.add(journal.OTHER, {"tool_name": tool, "tool_input": run, outcome: " ".join(links)})
+    if event.get("tool_name") in WEB_TOOLS or keeping.may_use_the_web(event):
+        session.add(journal.WEB, keeping.whole(event))
+    elif links := keeping.links_only(event):
+        session.add(journal.OTHER, links)
 
 
 def _stop(session: Journal, event: Event, rounds: int | None) -> Event | None:
