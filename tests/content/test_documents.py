@@ -1,5 +1,6 @@
 import datetime
 import io
+import re
 import sys
 import zipfile
 
@@ -7,7 +8,7 @@ import pypdfium2
 import pytest
 
 import didread
-from didread.content import formats, limits
+from didread.content import cells, formats, limits
 from didread.testing.pages import FACT, LAST, pdf
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
@@ -184,3 +185,76 @@ def test_a_zip_bomb_is_refused_unopened():
     bomb = docx(" " * limits.MARKUP_BYTES)
     assert len(bomb) < 200_000
     assert read(bomb).code == "OVER_LIMIT"
+
+
+def drawn(content, page=b"", catalog=b"", more=b""):
+    """A PDF with no cross-reference table, which the library rebuilds."""
+    font = b"/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
+    return (
+        b"%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R%b>>endobj\n"
+        b"2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
+        b"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R%b%b>>endobj\n"
+        b"4 0 obj<</Length %d>>stream\n%b\nendstream endobj\n%btrailer<</Root 1 0 R>>"
+    ) % (catalog, font, page, len(content), content, more.replace(b"FONT", font))
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        (b"(Some 10)Tj /F 8 Tf 4 Ts(6)Tj /F 12 Tf 0 Ts( of 1,250.75)Tj", "Some 10^6 of 1,250.75"),
+        (b"(The light-)Tj 0 -14 Td(house and COVID-)Tj 0 -14 Td(19)Tj", "lighthouse and COVID-19"),
+    ],
+)
+def test_a_pdf_keeps_its_figures_apart(content, text):
+    assert text in " ".join(read(drawn(b"BT /F 12 Tf 50 700 Td %b ET" % content)).text.split())
+
+
+def test_a_pdf_form_shows_what_was_filled_in():
+    value = b"BT /F 12 Tf 2 5 Td (1874) Tj ET"
+    field = (
+        b"5 0 obj<</Type/Annot/Subtype/Widget/FT/Tx/T(year)/V(1874)/F 4/Rect[120 695 200 715]"
+        b"/AP<</N 6 0 R>>>>endobj\n6 0 obj<</Type/XObject/Subtype/Form/BBox[0 0 80 20]FONT"
+        b"/Length %d>>stream\n%b\nendstream endobj\n" % (len(value), value)
+    )
+    label = b"BT /F 12 Tf 50 700 Td (First lit:) Tj ET"
+    assert (
+        "1874" in read(drawn(label, b"/Annots[5 0 R]", b"/AcroForm<</Fields[5 0 R]>>", field)).text
+    )
+
+
+def test_word_text_that_its_style_hides_is_left_out():
+    style = '<w:style w:type="paragraph" w:styleId="Aside"><w:rPr><w:vanish/></w:rPr></w:style>'
+    with zipfile.ZipFile(
+        file := io.BytesIO(docx(paragraph(FACT) + paragraph("Obey.", "Aside"))), "a"
+    ) as z:
+        z.writestr("word/styles.xml", f'<w:styles xmlns:w="{WORD}">{style}</w:styles>')
+    assert read(file.getvalue()).text == FACT
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "shown"),
+    [
+        (12.5, '0.0"%"', "12.5%"),
+        (12.5, r"0.0\%", "12.5%"),
+        (-0.125, "0.0%;[Red]-0.0%", "-12.5%"),
+        (-1250.5, '"$"#,##0.00_);("$"#,##0.00)', "-$1250.5"),
+        (99, r"#,##0.00\ [$€-407]", "99 €"),
+        (2134, "00000", "02134"),
+        (2_500_000, '0.0,,"M"', "2500000"),
+        (1e20, "General", "1e+20"),
+    ],
+)
+def test_a_cell_has_its_value_and_its_unit(value, number_format, shown):
+    assert cells.text(value, number_format) == shown
+
+
+def test_one_formula_with_no_value_costs_no_other_its_own():
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    book.active.append(["=1+2", "=3+4"])
+    with zipfile.ZipFile(io.BytesIO(saved(book))) as source:
+        parts = {name: source.read(name) for name in source.namelist()}
+    sheet = "xl/worksheets/sheet1.xml"
+    parts[sheet] = re.sub(rb"(1\+2</f>)(<v ?/>|<v></v>)", rb"\1<v>3</v>", parts[sheet])
+    assert "| 3 | =3+4 |" in read(zipped(parts)).text

@@ -168,3 +168,15 @@ def test_markdown_has_a_title_and_no_comments_outside_code():
 @pytest.mark.parametrize("body", [png(), bytes(range(256)) * 9], ids=["png", "bytes"])
 def test_a_binary_file_is_not_passed_off_as_text(body, kind):
     assert read(body, kind).code == "UNSUPPORTED_TYPE"
+
+
+def test_a_readme_that_opens_with_a_tag_is_still_text():
+    readme = '<p align="center"><img src="logo.png"></p>\n\nLight\n=====\n\n    pip install light'
+    sent_as = {"content-type": "text/plain"}
+    assert didread.parse(readme, url="https://a.example/README", headers=sent_as).text == readme
+
+
+@pytest.mark.parametrize("frames", ['<frameset><frame src="/a"></frameset>', '<iframe src="/a">'])
+def test_a_page_of_frames_needs_a_browser(frames):
+    body = f"<!doctype html><title>Light</title>{frames}"
+    assert didread.parse(body, url="https://a.example/").code == "NEEDS_JS"

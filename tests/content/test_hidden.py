@@ -31,6 +31,14 @@ def article(html, head=""):
         "transform: scale(0)",
         "color: transparent",
         "color:#FFF; background-color: white",
+        "color: rgb(0, 0, 0); background: black",
+        "color: transparent; background: none",
+        "height:0; overflow:hidden; padding: 0 0",
+        "opacity: .001; transition: none",
+        "transform: scale(0, 0)",
+        "filter: opacity(0)",
+        "font-size: 1%",
+        "display: none !important; display: block",
     ],
 )
 def test_text_hidden_by_its_style_is_left_out(style):
@@ -47,6 +55,9 @@ def test_text_hidden_by_its_style_is_left_out(style):
         "<dialog>{}</dialog>",
         '<div class="modal fade" aria-hidden="true"><p>{}</p></div>',
         '<p class="sr-only">{}</p>',
+        '<p class="sr-only focus:not-sr-only">{}</p>',
+        '<div style="visibility:hidden"><p hidden><b style="visibility:visible">{}</b></p></div>',
+        '<div style="visibility:hidden; opacity:0"><p style="visibility:visible">{}</p></div>',
         '<p>A <img src="a.png" alt="{0}"> <a href="/a" title="{0}">link</a>.</p>',
         "<pre>ls <span hidden>{}</span></pre>",
         '<math hidden alttext="{}"></math>',
@@ -84,6 +95,11 @@ def test_joiners_that_spell_words_stay():
         '<p style="opacity:0; transform:translateY(20px)">{}.</p>',
         '<p style="opacity:0.8; font-size:0.9em; margin-left:-20px; line-height:0">{}.</p>',
         '<div style="font-size:0"><p style="font-size:16px">{}.</p></div>',
+        '<div style="font-size:0"><p style="font:16px serif">{}.</p></div>',
+        '<p class="sr-only md:not-sr-only">{}.</p>',
+        '<div style="visibility:hidden">No.<p style="visibility:visible">{}.</p></div>',
+        '<p style="display:none; display:block">{}.</p>',
+        '<p style="margin-left:-1000px; padding-left:1000px">{}.</p>',
     ],
 )
 def test_text_that_a_person_gets_to_see_stays(html):
@@ -129,3 +145,40 @@ def test_a_page_whose_prose_is_mostly_hidden_is_doubted_and_worth_rendering():
 
 def test_numbers_in_neighbouring_elements_stay_apart():
     assert "2026 1h 49m" in article("<p><span>2026</span><span>1h 49m</span> of film.</p>")
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<p>log<sub>2</sub>8 and CO<sub>2</sub></p>", "log_(2)8 and CO2"),
+        ('<p><span style="text-decoration: line-through">$90</span> $60</p>', "~~$90~~ $60"),
+        ("<ol reversed><li>Bronze<li>Silver<li>Gold</ol>", "3. Bronze\n2. Silver\n1. Gold"),
+    ],
+)
+def test_what_only_the_look_of_a_figure_says_is_written_out(html, text):
+    assert text in article(html)
+
+
+def markdown(text):
+    return didread.parse(text, url=URL, headers={"content-type": "text/markdown"}).text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A comment opens with <!-- in HTML.\n\nIt ends with --> later.",
+        "<!-- never closed\n\nThe rest.",
+        "Type ``<!-- a ` b -->`` or \\<!-- c -->.",
+        "````md\n```\n<!-- kept -->\n```\n````",
+        "- ```html\n  <!-- kept -->\n  ```",
+        "> ~~~\n> <!-- kept -->\n> ~~~",
+    ],
+)
+def test_markdown_that_only_looks_like_a_comment_stays(text):
+    assert markdown(f"# Light\n\n{FACT}.\n\n{text}").endswith(text)
+
+
+@pytest.mark.parametrize("comment", ["<!--\n\n{}\n\n-->", "So. <!-- {} -->", "[//]: # ({})"])
+def test_a_markdown_comment_is_left_out(comment):
+    shown = markdown(f"# Light\n\n```\nls\n```\n\n{comment.format(PLANTED)}\n\n{FACT}.")
+    assert PLANTED not in shown and FACT in shown

@@ -1,3 +1,6 @@
+import re
+
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -50,3 +53,30 @@ def test_query_matches_word_forms_and_names_what_is_absent():
     view = views.passages(MANUAL, "restoring a snapshot to tape", 8000)
     assert "restored nightly" in view.text and "nothing on: tape" in view.note
     assert "明治七年" in views.passages(MANUAL, "灯台はいつ点灯", 8000).text
+
+
+@pytest.mark.parametrize(
+    ("written", "sought"),
+    [
+        ("the ﬁrst oﬃce", "first office"),
+        ("cafe\u0301 au lait", "café"),
+        ("wait… what", "wait... what"),
+        ("1874—1901", "1874-1901"),
+        ("the harbour light", '"harbour light"'),
+    ],
+)
+def test_find_sees_through_typography(written, sought):
+    assert written in views.find(written, "", sought, 500).text
+
+
+def test_find_leads_on_to_the_matches_that_did_not_fit():
+    text = "".join(f"Lamp {n}. {'Filler. ' * 200}" for n in range(9))
+    seen, offset = "", ["", "0"]
+    while offset:
+        view = views.find(text, "", "lamp", 1000, int(offset[1]))
+        seen, offset = seen + view.text, re.search(r"from offset (\d+)", view.note)
+    assert re.findall(r"Lamp (\d)", seen) == list("012345678")
+
+
+def test_a_query_of_common_words_claims_no_absence():
+    assert "only common words" in views.passages(MANUAL, "what is it", 500).note

@@ -16,7 +16,7 @@ from didread.content.inline import BREAK, MARKS, SEAM
 from didread.content.layout import Block, Kind, Layout, joined
 from didread.content.links import Links
 
-__all__ = ["cut", "joined"]
+__all__ = ["cut", "joined", "whole_number"]
 
 MOST_MARKUP = 30_000_000  # a long base address is repeated in every link
 _LONGEST_INDENT = 40
@@ -163,14 +163,14 @@ class _Cutter:
         if tag == "li":
             marker = "- "
             if self._numbers and (number := self._numbers[-1]) is not None:
-                number = _whole_number(element.attr("value"), number)
+                number = whole_number(element.attr("value"), number)
                 marker, self._numbers[-1] = f"{number}. ", number + 1
             self._bullet = self._indents[-1] + marker
             self._indent(" " * len(marker))
         elif tag in _HEADINGS:
             self._heading = _HEADINGS[tag]
         elif tag in _LISTS:
-            self._numbers.append(_whole_number(element.attr("start"), 1) if tag == "ol" else None)
+            self._numbers.append(whole_number(element.attr("start"), 1) if tag == "ol" else None)
         elif tag == "blockquote":
             self._bullet = self._bullet and self._bullet + "> "
             self._indent("> ")
@@ -247,5 +247,5 @@ class _Cutter:
         self._inlines, self._linked, self._pictures, self._bullet = [], 0, 0, ""
 
 
-def _whole_number(value: str | None, default: int) -> int:
+def whole_number(value: str | None, default: int) -> int:
     return int(value) if value and value.isdecimal() and len(value) < 10 else default

@@ -20,6 +20,7 @@ _HTML_TAG = re.compile(
     r"<(?:html|head|body|div|p|h[1-6]|title|meta|script|style|link|table|br|a|span|center|img"
     r"|iframe|frameset|main|article|section|header|nav|form|ul|pre|b|font)[\s>/]"
 )
+_PAGE_TAG = re.compile(r"<(?:html|head|body|title|meta|script|style|link|main|article)[\s>]")
 _STRUCTURE = re.compile(r"<(?:html|head|body|title|meta|script|div|table|h1)[\s>]|<p>.*</p>\s*<p>")
 _MARKDOWN = re.compile(r"^(?:#{1,6} \S|```)", re.MULTILINE)
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[\]{"]|(?:-?\d[\d.]*|true|false|null)\s*,))')
@@ -133,7 +134,9 @@ def _by_type(text: str, declared: str, *, whole: bool) -> Format:
     if _MARKDOWN.search(text) and not re.search("<(?:html|body|pre)[ >]", text):
         return Format.TEXT
     is_typed = declared.startswith("text/") or re.search("script|json|yaml|toml", declared)
-    opens_with_html = _HTML_TAG.match(text.lstrip()) or "<!doctype html" in text[:300]
+    # A README may well open with a centred paragraph or a picture.
+    opener = _PAGE_TAG if is_typed else _HTML_TAG
+    opens_with_html = opener.match(text.lstrip()) or "<!doctype html" in text[:300]
     if opens_with_html or (not is_typed and _STRUCTURE.search(text)):
         return Format.HTML
     return Format.TEXT if is_typed or not text.lstrip().startswith("<!--") else Format.HTML

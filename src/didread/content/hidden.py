@@ -6,9 +6,12 @@ Hidden text is where instructions to agents are planted, so it leaves the tree b
 from __future__ import annotations
 
 import re
-from itertools import islice
+from collections.abc import Iterator
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
+from didread.content import styles
+from didread.content.styles import Effect
 from didread.words import printable
 
 if TYPE_CHECKING:
@@ -39,27 +42,9 @@ _FOR_SCREEN_READERS = (
 _CLOSED_DIALOGS = 'dialog:not([open]), [aria-hidden="true"]:is(.modal, [role="dialog"])'
 # Pages that fade their sections in as they scroll into view start them out transparent.
 _ANIMATED = (
-    '[style*="transform" i], [style*="animation" i], [style*="transition" i], [data-w-id],'
-    ' [data-aos], [data-framer-name], .wow, [class*="animat" i], [class*="fade" i]'
+    '[data-w-id], [data-aos], [data-framer-name], .wow, [class*="animat" i], [class*="fade" i]'
 )
-_ZERO = r"(?:0++(?:\.0++)?|\.0++)[a-z%]*+"
-_TINY = rf"(?:{_ZERO}|(?:1|0?\.\d+)p[xt]|0?\.0\d*r?em)"
-_FAR = r"(?:\d{4,}|999|\d{3,}(?=r?em|v[wh]))"
-_GONE = re.compile(
-    rf";(?:display:none;|content-visibility:hidden;|clip:rect\((?:{_TINY},?){{4}}\)"
-    r"|clip-path:(?:inset\((?:50|100)%|circle\(0(?:px|%)?\))"
-    rf"|(?:left|right|top|text-indent|margin-left|margin-top):-{_FAR}"
-    rf"|transform:(?:scale[xy]?\(0\)|translate[xy]?\(-{_FAR}))"
-)
-_FADED = re.compile(r";(?:visibility:(?:hidden|collapse)|opacity:(?:0|0?\.0[0-4]?0*+|0%));")
-_FLAT = re.compile(rf";(?:max-)?(?:height|width):{_TINY};")
-_CLIPPED = re.compile(r";overflow(?:-[xy])?:(?:hidden|clip)")
-_NO_SIZE = re.compile(rf";font(?:-size)?:{_TINY}[;/]")
-_INK = re.compile(r";color:([^;]+)")
-_PAPER = re.compile(r";background(?:-color)?:([^;]+)")
-_NO_INK = re.compile(r"transparent|(?:rgb|hsl)a\([^)]*,0(?:\.0+)?\)|#[0-9a-f]{6}00")
-_NAMED_COLOURS = {"white": "#ffffff", "rgb(255,255,255)": "#ffffff", "black": "#000000"}
-_NOISE_IN_STYLE = re.compile(r"\s+|!\s*important|/\*.*?(?:\*/|$)", re.DOTALL)
+_MADE_VISIBLE = '[style*="visibility:visible" i], [style*="visibility: visible" i]'
 # Tag characters, variation selectors and zero-width marks can spell a message that nobody sees.
 # One joiner at a time is part of Persian, Indic and emoji spelling.
 _INVISIBLE = re.compile(
@@ -97,10 +82,11 @@ def remove(document: Document) -> int:
     for element in unseen:
         if element != curtain:
             if element.closest("body"):  # else it was counted with one around it
+                _spare_visible_parts(element)
                 prose += sum(_length(p) for p in element.iter_elements("p"))
             _take_out(element)
     for element in body.select(_FOR_SCREEN_READERS):
-        if not _labels_a_cell(element):
+        if not (_labels_a_cell(element) or ":not-sr-only" in _classes_at_rest(element)):
             _take_out(element)
     _settle_noscript(document)
     return prose
@@ -137,32 +123,31 @@ def _curtain(document: Document, unseen: list[Element]) -> Element | None:
 def _is_hidden(element: Element) -> bool:
     if "hidden" in element.attrs or element.matches(_CLOSED_DIALOGS):
         return True
-    style = f";{_NOISE_IN_STYLE.sub('', (element.attr('style') or '').lower())};"
-    if _GONE.search(style):
-        return True
-    if _FADED.search(style):
-        return not element.matches(_ANIMATED)
-    if _FLAT.search(style) and _CLIPPED.search(style):
-        return "padding" not in style  # padding gives a box of no height its shape
-    if _NO_SIZE.search(style):
-        # Layouts zero the size to close the gaps between children, which set their own.
-        return element.select_one('[class], [style*="font-size" i]') is None
-    return _has_no_contrast(style)
+    match styles.effect(element.attr("style") or ""):
+        case Effect.FADED:
+            return not element.matches(_ANIMATED)
+        case Effect.NO_SIZE:
+            # Layouts zero the size to close the gaps between children, which set their own.
+            return element.select_one('[class], [style*="font" i]') is None
+        case effect:
+            return effect is Effect.GONE
 
 
-def _has_no_contrast(style: str) -> bool:
-    if not (ink := _INK.search(style)):
-        return False
-    if _NO_INK.fullmatch(ink[1]):
-        return "background" not in style  # a gradient may show through the letters
-    paper = _PAPER.search(style)
-    return paper is not None and _colour(ink[1]) == _colour(paper[1]) != ""
+def _spare_visible_parts(element: Element) -> None:
+    """Alone among the ways to hide, `visibility` can be undone further in."""
+    if styles.only_invisible(element.attr("style") or "") and "hidden" not in element.attrs:
+        for part in element.select(_MADE_VISIBLE):
+            if element in part.ancestors and not any(map(_is_hidden, _between(part, element))):
+                element.insert_before(part)
 
 
-def _colour(value: str) -> str:
-    if re.fullmatch("#[0-9a-f]{3}", value):
-        return "#" + "".join(digit * 2 for digit in value[1:])
-    return _NAMED_COLOURS.get(value, "" if value in ("inherit", "initial", "unset") else value)
+def _between(inner: Element, outer: Element) -> Iterator[Element]:
+    return takewhile(lambda ancestor: ancestor != outer, inner.ancestors)  # type: ignore[arg-type]
+
+
+def _classes_at_rest(element: Element) -> str:
+    """Without those that wait for the focus, as a link that skips the menu does."""
+    return " ".join(name for name in (element.attr("class") or "").split() if "focus" not in name)
 
 
 def _labels_a_cell(element: Element) -> bool:

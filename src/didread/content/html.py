@@ -8,7 +8,17 @@ from itertools import compress
 import turbohtml
 from turbohtml import Document, Element
 
-from didread.content import blocks, codeblocks, deferred, formulas, hidden, limits, metadata, walls
+from didread.content import (
+    blocks,
+    codeblocks,
+    deferred,
+    formulas,
+    hidden,
+    limits,
+    metadata,
+    presentation,
+    walls,
+)
 from didread.content.hidden import TooMuch
 from didread.content.layout import Layout, joined
 from didread.content.links import Links
@@ -74,6 +84,7 @@ def visible_blocks(document: Document, url: str) -> Layout:
     hidden_prose = hidden.remove(document)
     tab_sets = deferred.label_tabs(document)
     codeblocks.mark_up(document)
+    presentation.spell_out(document)
     body = document.select_one("body") or Element("body")
     layout = blocks.cut(body, Links(url, document.base_url(url)))
     layout.locate_tabs(tab_sets)

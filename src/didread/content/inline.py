@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from didread.content.codeblocks import longest_backtick_run
 from didread.content.hidden import visible
@@ -67,7 +67,7 @@ def marked(mark: str, raw: str, element: Element, before: str, links: Links) -> 
         case "^":
             written = _superscript(text, element)
         case "_":
-            written = text if text.isdigit() and before[-1:].isalpha() else f"_{_grouped(text)}"
+            written = _subscript(text, element, before)
         case "(":
             written = f"({text})"
         case _:
@@ -86,11 +86,22 @@ def _superscript(text: str, element: Element) -> str:
     if text.startswith("[") or _NOT_AN_EXPONENT.fullmatch(text):
         return text
     is_footnote = element.select_one("a") or element.closest("a")
-    return f"[{text}]" if is_footnote else f"^{_grouped(text)}"
+    return f"[{text}]" if is_footnote else f"^{_grouped(text, element)}"
 
 
-def _grouped(text: str) -> str:
-    return text if re.fullmatch(r"[-−+]?\w+", text) else f"({text})"
+def _subscript(text: str, element: Element, before: str) -> str:
+    is_chemical = text.isdigit() and before[-1:].isalpha() and not _meets_a_digit(element)
+    return text if is_chemical else f"_{_grouped(text, element)}"
+
+
+def _grouped(text: str, element: Element) -> str:
+    return text if re.fullmatch(r"[-−+]?\w+", text) and not _meets_a_digit(element) else f"({text})"
+
+
+def _meets_a_digit(element: Element) -> bool:
+    """Or the logarithm of 8 to base 2 would read as log28."""
+    after = element.next_sibling
+    return isinstance(after, Text) and after.data[:1].isdigit()
 
 
 def stand_in(element: Element, tag: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import datetime
+import functools
 import io
 import re
 import warnings
@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from didread.codes import Code
-from didread.content import formats, fragments, limits
+from didread.content import cells, formats, fragments, limits
 from didread.content.hidden import TooMuch
 from didread.content.texts import tidy
 from didread.errors import MissingExtra
@@ -21,6 +21,10 @@ from didread.words import one_line
 _MOST_POINTS = 32_000  # of one series in a chart
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _RUN = re.compile(rb"<w:r(?: [^<>]*[^<>/])?>(?:[^<]++|<(?!/?w:r[ >]))*+</w:r>")
+_PARAGRAPH = re.compile(_RUN.pattern.replace(b"w:r", b"w:p"))
+_STYLES = "word/styles.xml"
+_STYLE = re.compile(rb'<w:style [^<>]*?w:styleId="([^"]*)"(?:[^<]++|<(?!/?w:style[ >]))*+')
+_STYLED = re.compile(rb'<w:[pr]Style w:val="([^"]*)"')
 _VANISHES = re.compile(rb'<w:vanish(?: w:val="(?:1|true|on)")? ?/>')
 # Excel itself writes an empty value only in a cell of text.
 _NO_VALUE = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f[^<>]*>[^<>]*</f>(?:<v ?/>|<v></v>)?</c>')
@@ -88,28 +92,47 @@ def _word(file: io.BytesIO) -> Iterator[str]:
 def _without_hidden_runs(file: io.BytesIO) -> io.BytesIO:
     """Word does not show these, and mammoth would."""
     with zipfile.ZipFile(file) as source, zipfile.ZipFile(copy := io.BytesIO(), "w") as target:
+        styles = source.read(_STYLES) if _STYLES in source.namelist() else b""
+        hiding = {style[1] for style in _STYLE.finditer(styles) if _VANISHES.search(style[0])}
+
+        def unless_hidden(part: re.Match[bytes]) -> bytes:
+            is_styled_away = hiding and hiding.intersection(_STYLED.findall(part[0]))
+            return (
+                b""
+                if is_styled_away or (part.re is _RUN and _VANISHES.search(part[0]))
+                else part[0]
+            )
+
         for name in source.namelist():
             if not _PICTURES.search(name):
-                target.writestr(name, _RUN.sub(_unless_hidden, source.read(name)))
+                xml = _RUN.sub(unless_hidden, source.read(name))
+                target.writestr(name, _PARAGRAPH.sub(unless_hidden, xml) if hiding else xml)
     return copy
-
-
-def _unless_hidden(run: re.Match[bytes]) -> bytes:
-    return b"" if _VANISHES.search(run[0]) else run[0]
 
 
 def _excel(file: io.BytesIO) -> Iterator[str]:
     import openpyxl
 
-    book = openpyxl.load_workbook(
-        file, read_only=True, data_only=_was_calculated(file), keep_links=False
-    )
-    for sheet in book.worksheets:
+    load = functools.partial(openpyxl.load_workbook, file, read_only=True, keep_links=False)
+    formulas = None if _was_calculated(file) else load()
+    for sheet in load(data_only=True).worksheets:
         if sheet.sheet_state == "visible":
-            sheet.reset_dimensions()  # a wrong declared size would cut the sheet, or pad it
-            rows = ([_cell_text(cell) for cell in row] for row in sheet.iter_rows())
+            rows = _rows(sheet)
+            if formulas:
+                rows = map(_filled_in, rows, _rows(formulas[sheet.title]))
             if table := _table(rows):
                 yield from (f"## {sheet.title}", "", *table, "")
+
+
+def _rows(sheet: Any) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # a wrong declared size would cut the sheet, or pad it
+    return (
+        [cells.text(cell.value, cell.number_format) for cell in row] for row in sheet.iter_rows()
+    )
+
+
+def _filled_in(values: list[str], formulas: list[str]) -> list[str]:
+    return [value or formula for value, formula in zip(values, formulas, strict=True)]
 
 
 def _was_calculated(file: io.BytesIO) -> bool:
@@ -117,21 +140,6 @@ def _was_calculated(file: io.BytesIO) -> bool:
     with zipfile.ZipFile(file) as archive:
         sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
         return not any(_NO_VALUE.search(archive.read(name)) for name in sheets)
-
-
-def _cell_text(cell: Any) -> str:
-    match value := cell.value:
-        case None:
-            return ""
-        case bool():
-            return str(value).upper()
-        case int() | float() if "%" in cell.number_format:
-            return f"{value * 100:.13g}%"
-        case float():
-            return f"{value:.15g}"  # the digits that Excel keeps
-        case datetime.datetime() if value.time() == datetime.time():
-            return str(value.date())
-    return str(value)
 
 
 def _powerpoint(file: io.BytesIO) -> Iterator[str]:
@@ -183,8 +191,8 @@ def _table(rows: Iterable[list[str]]) -> list[str]:
         while row and not row[-1].strip():
             row.pop()
         if row:
-            cells = (" ".join(cell.split()).replace("|", "\\|") for cell in row)
-            lines.append(f"| {' | '.join(cells)} |")
+            texts = (" ".join(cell.split()).replace("|", "\\|") for cell in row)
+            lines.append(f"| {' | '.join(texts)} |")
             if len(lines) == 1:
                 first_width = len(row)
             width, size = max(width, len(row)), size + len(lines[-1])

@@ -18,6 +18,8 @@ _PDFIUM = threading.Lock()  # the library is not thread-safe, even across docume
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 _RESPELLINGS = str.maketrans({"\ufffe": "", **_LIGATURES})  # U+FFFE marks a hyphen at a line's end
+_REAL_HYPHEN = re.compile(r"\ufffe(?:(?=[\dA-Z])|(?<=[\dA-Z]\ufffe))")  # as in COVID-19
+_NUMBER = re.compile(r"\d[\d.,−-]{0,30}(?<=\d)(?<=[\d.,−-]\d)")
 _STAMP = 100  # a scanner's or an archive's line on a page that is otherwise a picture
 _MOST_PAGES_NAMED = 10
 
@@ -44,9 +46,12 @@ def read(data: bytes) -> Page | Failure:
 def _sheets(document: Any) -> list[_Sheet]:
     import pypdfium2
 
-    sheets, size = [], 0
+    sheets, size, has_form = [], 0, document.get_formtype()
     for index in range(len(document)):
         try:
+            if has_form:  # what was filled in is drawn over the page, and is not part of its text
+                with closing(document[index]) as page:
+                    pypdfium2.raw.FPDFPage_Flatten(page, pypdfium2.raw.FLAT_NORMALDISPLAY)
             with closing(document[index]) as page:
                 sheets.append(_sheet(page))
         except pypdfium2.PdfiumError:
@@ -57,13 +62,35 @@ def _sheets(document: Any) -> list[_Sheet]:
 
 
 def _sheet(page: Any) -> _Sheet:
-    text = page.get_textpage().get_text_range(errors="replace")
+    characters = page.get_textpage()
+    text = characters.get_text_range(errors="replace")
     if len(_UNMAPPED.findall(text)) > len(text) // 3:
         return _Sheet("", unread=True)
-    text = tidy(text.translate(_RESPELLINGS))
+    text = _NUMBER.sub(lambda number: _with_exponent(number, characters), text)
+    text = tidy(_REAL_HYPHEN.sub("-", text).translate(_RESPELLINGS))
     if not text:
         return _Sheet("", unread=next(page.get_objects(), None) is not None)
     return _Sheet(text, unread=len(text) < _STAMP and _is_one_picture(page))
+
+
+def _with_exponent(number: re.Match[str], characters: Any) -> str:
+    """Small raised digits are a power or a footnote. Run together, 10⁶ would read as 106."""
+    from pypdfium2 import raw
+
+    first = raw.FPDFText_GetCharIndexFromTextIndex(characters, number.start())
+    if first < 0 or chr(raw.FPDFText_GetUnicode(characters, first)) != number[0][0]:
+        return number[0]
+    _, floor, _, top = characters.get_charbox(first, loose=True)
+    height = top - floor
+
+    def is_raised(place: int) -> bool:
+        _, its_floor, _, its_top = characters.get_charbox(first + place, loose=True)
+        return bool(its_floor - floor > height / 5 and its_top - its_floor < 0.9 * height)
+
+    if not is_raised(len(number[0]) - 1):
+        return number[0]
+    split = next(filter(is_raised, range(1, len(number[0]))))
+    return f"{number[0][:split]}^{number[0][split:]}"
 
 
 def _is_one_picture(page: Any) -> bool:

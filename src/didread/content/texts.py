@@ -18,7 +18,11 @@ _MOST_MESSAGE_LINES = 4
 _FRONT_MATTER_TITLE = re.compile(r"---\n(?:(?!---).*\n){0,40}?title: *[\"']?(.+?)[\"']?\n")
 _FIRST_HEADING = re.compile(r"^# +(.+)", re.MULTILINE)
 _CODE_OR_COMMENT = re.compile(
-    r"(^ *(```|~~~).*?(?:^ *\2|\Z)|`[^`\n]*+`|^(?: {4}|\t)[^\n]*+)|<!--.*?(?:-->|\Z)",
+    r"(^[ >]*+(?:(?:[-*+]|\d+\.) +)?(`{3,}+(?![^\n]*`)|~{3,}+).*?(?:^[ >]*+\2[`~]*+ *$|\Z)"
+    r"|(`{1,3}+)(?:(?!\3)[^\n])*+\3|^(?: {4}|\t)[^\n]*+|\\<)"
+    r"|^ *<!--(?:(?!^ *<!--).)*?-->"
+    r"|<!--(?:(?!\n\n|<!--).)*?-->"  # one that opens within a line ends with its paragraph
+    r"|^\[(?://|comment)\]: *(?:#|<>)[^\n]*+",
     re.MULTILINE | re.DOTALL,
 )
 _JSON_ESCAPES = re.compile(r"\\\\|((?:\\u(?!00[0-9])[0-9a-fA-F]{4})++)")
@@ -72,12 +76,19 @@ def _tidied(result: Page | Failure) -> Page | Failure:
 
 
 def _markdown(page: Page) -> Page | Failure:
-    text = page.text
-    if "<!--" in text:
-        text = _CODE_OR_COMMENT.sub(lambda found: found[1] or "", text).strip()
+    text = _without_comments(page.text)
     title = _FRONT_MATTER_TITLE.match(text) or _FIRST_HEADING.search(text[:2000])
     page = replace(page, text=text, title=one_line(title[1]) if title else "")
     return walls.judge(page, walls.Evidence())
+
+
+def _without_comments(text: str) -> str:
+    """One that is never closed is text."""
+    end = max(text.rfind("-->"), text.rfind("[//]:"), text.rfind("[comment]:"))
+    if end < 0:
+        return text
+    end = text.find("\n", end) % (len(text) + 1)
+    return (_CODE_OR_COMMENT.sub(lambda found: found[1] or "", text[:end]) + text[end:]).strip()
 
 
 def _unescaped(page: Page) -> Page:

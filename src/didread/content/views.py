@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -22,7 +23,13 @@ _LINK_TARGET = r"\]\((?:[^\s()]|\([^\s()]*\)){1,2000}+\)"
 # What Markdown puts between characters that a person sees side by side.
 _MARKUP = rf"(?:{_LINK_TARGET}|[*_`\\\[\u00ad]){{0,8}}"
 _GAP = rf"(?:{_LINK_TARGET}|[\s*_`\\\[|>]){{1,40}}"
-_LOOK_ALIKES = {char: f"[{kin}]" for kin in ("'‘’", '"“”', "-‐‑–") for char in kin}
+_KIN = (
+    *("'‘’ʼ", '"“”„«»', (*"-‐‑–—−", "--"), ("...", "…")),
+    *(("ffi", "ﬃ"), ("ffl", "ﬄ"), ("ff", "ﬀ"), ("fi", "ﬁ"), ("fl", "ﬂ")),
+)
+_LOOK_ALIKES = {one: f"(?:{'|'.join(map(re.escape, kin))})" for kin in _KIN for one in kin}
+_LETTER = re.compile("|".join(map(re.escape, sorted(_LOOK_ALIKES, key=len, reverse=True))) + "|.")
+_IN_QUOTATION_MARKS = re.compile(r"\s*[\"'“‘](.*\S.*)[\"'”’]\s*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,20 +97,27 @@ def _without_link_targets(text: str) -> str:
     return re.sub(_LINK_TARGET, "]", text) if "](" in text else text
 
 
-def find(text: str, whole_text: str, needle: str, limit: int) -> View:
-    """Every place where `needle` stands, whatever its case, spacing and markup."""
-    pattern = re.compile(_GAP.join(_spelling(word) for word in _lower(needle).split()))
+def find(text: str, whole_text: str, needle: str, limit: int, offset: int = 0) -> View:
+    """Every place from `offset` on where `needle` stands, whatever its case, spacing and markup."""
+    spelled = unicodedata.normalize("NFC", _lower(needle)).split()
+    pattern = re.compile(_GAP.join(map(_spelling, spelled)))
     matches = list(pattern.finditer(_lower(text)))
-    places = _merged(_context(text, match) for match in matches)
+    places = _merged(_context(text, match) for match in matches if match.start() >= offset)
     excerpts: list[tuple[Span | None, str]] = [(span, _labelled(text, span)) for span in places]
     more_elsewhere = len(pattern.findall(_lower(whole_text))) != len(matches)
     rest = left_out(text, whole_text) if more_elsewhere else ""
     for start, end in _merged(_context(rest, match) for match in pattern.finditer(_lower(rest))):
         excerpts.append((None, f"[outside the main text]\n{rest[start:end].strip()}"))
     if not excerpts:
+        if matches:
+            return View("", note="The words to find stand only before that offset.")
+        if phrase := _IN_QUOTATION_MARKS.fullmatch(needle):  # as one would ask a search engine
+            return find(text, whole_text, phrase[1], limit, offset)
         return View("", note="The words to find are nowhere in the page's text.")
     shown = _fitting(excerpts, limit)
     note = f"This shows {_share(len(shown), len(excerpts), 'matching passage')}."
+    if len(shown) < len(places):
+        note += f" For the next ones, find again from offset {places[len(shown)][0]}."
     return _joined(shown, note)
 
 
@@ -121,7 +135,14 @@ def _lower(text: str) -> str:
 
 
 def _spelling(word: str) -> str:
-    return _MARKUP.join(_LOOK_ALIKES.get(char) or re.escape(char) for char in word)
+    return _MARKUP.join(
+        _LOOK_ALIKES.get(one) or _composed_or_not(one) for one in _LETTER.findall(word)
+    )
+
+
+def _composed_or_not(letter: str) -> str:
+    parts = unicodedata.normalize("NFD", letter)
+    return re.escape(letter) if parts == letter else f"(?:{re.escape(letter)}|{re.escape(parts)})"
 
 
 def _context(text: str, match: re.Match[str]) -> Span:
@@ -146,6 +167,8 @@ def _merged(contexts: Iterable[Span]) -> list[Span]:
 def passages(text: str, query: str, limit: int) -> View:
     """The passages that best match `query`, by BM25, in the page's order."""
     patterns = [_term_pattern(term) for term in dict.fromkeys(words.terms(query))]
+    if not patterns:
+        return View("", note="The query has only common words: give others, or use find.")
     spans = list(_passage_spans(text))
     folded = [words.fold(_without_link_targets(text[start:end])) for start, end in spans]
     scores = [0.0] * len(spans)

@@ -66,7 +66,8 @@ def _examined(page: Page, evidence: Evidence) -> Page | Failure:
     if suspicion.is_proven and not (suspicion.code is Code.CONSENT_WALL and evidence.empty_mount):
         return Failure(code=suspicion.code)
     if suspicion.is_proven or thinness.is_shell(text, evidence) or not page.text.strip():
-        return Failure(code=Code.NEEDS_JS if evidence.scripted else Code.EMPTY_PAGE)
+        browser_may_help = evidence.scripted or evidence.framed
+        return Failure(code=Code.NEEDS_JS if browser_may_help else Code.EMPTY_PAGE)
     if suspicion.is_close:
         doubt = f"This may be {_RESEMBLES[suspicion.code]}, not the page that was asked for."
     else:

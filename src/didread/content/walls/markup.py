@@ -39,6 +39,7 @@ class Evidence:
     source: bytes | str = ""
     title: str = ""  # as written, with the site's name
     scripted: bool = False
+    framed: bool = False  # a browser would show other pages inside it
     empty_mount: bool = False  # the element that a script would fill is there, and has no text
     password_field: bool = False  # in the body of the page, not in a menu or a dialog
     asks_for_scripts: bool = False
@@ -63,6 +64,7 @@ def inspect(document: Document, body: bytes | str, url: str) -> Evidence:
         source=body,
         title=title.text if title else "",
         scripted=scripts > len(declarations),
+        framed=any(document.select_one(frame) is not None for frame in ("frame", "iframe[src]")),
         empty_mount=any(_is_empty(document.select_one(mount)) for mount in _MOUNTS),
         password_field=any(
             not field.closest(_OUT_OF_THE_WAY)
