@@ -259,3 +259,9 @@ async def test_a_backlog_gives_the_same_text_as_single_reads(open_web, serve):
     alone = await task.read(f"{site.origin}/alone")
     together = await asyncio.gather(*(task.read(f"{site.origin}/{n}") for n in range(60)))
     assert {result.text for result in together} == {alone.text}
+
+
+async def test_a_page_says_when_the_browser_that_was_asked_for_was_not_used(web, serve):
+    site = await serve({"/a": fixed(SHORT)})
+    assert "No browser was used" in (await web.task().read(f"{site.origin}/a", selector="p")).note
+    assert (await web.task().read(f"{site.origin}/a")).note == ""

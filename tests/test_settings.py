@@ -35,3 +35,15 @@ def test_the_current_folder_is_never_read(tmp_path, monkeypatch):
 def test_a_bad_setting_is_named(given, message):
     with pytest.raises(DidreadError, match=message):
         Settings.load(**given)
+
+
+@pytest.mark.parametrize(
+    ("providers", "nearest"),
+    [
+        ({"pocket": {"max_total": 5}}, "max_total_atomic"),
+        ({"firecrwal": {"price": 1}}, "firecrawl"),
+    ],
+)
+def test_a_misspelt_provider_or_option_is_refused(providers, nearest):
+    with pytest.raises(DidreadError, match=f"nearest is {nearest}"):
+        Settings.load(providers=providers)

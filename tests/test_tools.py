@@ -145,3 +145,19 @@ async def test_no_option_raises_or_passes_the_cap(web, site, options):
     reply = await read(web.task(), {"url": f"{site.origin}/article", **options}, max_chars=500)
     assert reply.text.startswith(("PAGE", "BAD_REQUEST", "NEEDS_JS"))
     assert len(reply.results[0].text) <= 500
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"url": "A,B"},
+        {"url": "[A, B]"},
+        {"url": "<A> <B>"},
+        {"url": "A", "urls": ["B"]},
+        {"url": ['[One](A "Its title")', "**B**"]},
+    ],
+)
+async def test_two_urls_are_understood_however_they_are_listed(web, site, arguments):
+    a, b = f"{site.origin}/short", f"{site.origin}/article"
+    reply = await read(web.task(), json.dumps(arguments).replace("A", a).replace("B", b))
+    assert {result.url for result in reply.results if not result.is_error} == {a, b}

@@ -50,15 +50,20 @@ class Books:
         *,
         is_named: bool,
         defaults: Budget,
+        last_resort: Budget,
         shared_caps: Sequence[tuple[str, Budget]],
     ) -> None:
-        """A task with no name writes to no local file. `shared_caps` are per UTC day."""
+        """A task with no name writes to no local file. `shared_caps` are per UTC day.
+
+        `last_resort` is never stored, so that a stored cap is always one that the user chose.
+        """
         self.cache_store = store if is_named or store.is_remote else None
         self.database = self.cache_store or MemoryDatabase()
         self.is_named = is_named
         self.task = wanted
         self.id = wanted.id
         self._defaults = defaults
+        self._last_resort = last_resort
         self._shared_caps = shared_caps
         self._store = store
         self._joined = False
@@ -75,6 +80,11 @@ class Books:
 
     def _adopt(self, task: TaskRecord) -> None:
         self.task, self._joined = task, True
+
+    @property
+    def budget(self) -> Budget:
+        chosen = self.task.budget
+        return chosen if self._last_resort == _NO_CAPS else chosen.over(self._last_resort)
 
     @property
     def seconds_left(self) -> float:
@@ -101,7 +111,7 @@ class Books:
         def work(tx: Transaction, payers: Sequence[str]) -> Answer:
             if self.id in payers:
                 self.task = tasks.use(tx, self.task)
-            caps = {payer: shared.get(payer, self.task.budget) for payer in payers}
+            caps = {payer: shared.get(payer, self.budget) for payer in payers}
             answer = accounts.reserve(tx, caps, hold)
             if answer is Answer.GRANTED:
                 self._holding.add(hold.id)  # before the commit, whose answer may be lost
@@ -180,7 +190,7 @@ class Books:
 
         def work(tx: Transaction) -> tuple[T, str]:
             self.task = tasks.use(tx, self.task)
-            budget = self.task.budget
+            budget = self.budget
             capped = budget != _NO_CAPS
             spent = self.spent(tx) if capped else _NOTHING
             if chars and budget.chars is not None and spent.chars + chars > budget.chars:

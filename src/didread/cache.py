@@ -23,9 +23,9 @@ class Memo:
     expires: float
 
     @classmethod
-    def of(cls, result: Page | Failure, seconds: float) -> Memo:
-        now = time.time()
-        return cls(result, now, now + seconds)
+    def of(cls, result: Page | Failure, seconds: float, age: float = 0) -> Memo:
+        made = time.time() - age
+        return cls(result, made, made + seconds)
 
     @property
     def size(self) -> int:

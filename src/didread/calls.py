@@ -29,6 +29,11 @@ Try = Callable[[Receipt], Awaitable[Found | Failure]]
 _FIRST_PAUSE = 0.4
 _TIME_FOR_A_RETRY = 1.0
 _TIME_TO_SETTLE = 10.0
+_CROWDED_OUT = Failure(
+    code=Code.TIMEOUT,
+    note="No request was made: other calls held what was left of the budget.",
+    retry_after=1,
+)
 
 logger = logging.getLogger("didread")
 
@@ -50,7 +55,7 @@ class Call:
             answer = await self._reserve(self._provider.price)
             if answer is Answer.GRANTED:
                 return await self._with_retries(attempt)
-            refusal = Failure(code=Code.BUDGET if answer is Answer.REFUSED else Code.TIMEOUT)
+            refusal = Failure(code=Code.BUDGET) if answer is Answer.REFUSED else _CROWDED_OUT
             self._write_down(time.time(), refusal.code)
             return refusal
         finally:

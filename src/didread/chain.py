@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import functools
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from didread.books import Books
 from didread.calls import Call, Found, Try
 from didread.codes import Code, Fault, Status
 from didread.deadline import Deadline
+from didread.providers.hits import fit_to_show
 from didread.providers.protocol import (
     Provider,
     Reader,
@@ -27,6 +28,7 @@ from didread.store.attempts import Attempt
 Outcome = tuple[Page | Failure, Receipt]
 
 _TIME_TO_RECORD = 0.1
+_NOT_RENDERED = "No browser was used, so no script was run and nothing was waited for."
 _DIRECT = ("http", "browser")  # what these meet is the site's doing, never a provider's
 
 
@@ -44,6 +46,7 @@ class Chain:
         best: Page | Failure | None = None
         known: Page | Failure | None = None  # the same, once it says something about the page
         outcomes: list[Outcome] = []
+        rendered = False
         for place, reader in enumerate(readers):
             if (best and not request.deadline.left) or not reader.could_help(request, known):
                 continue
@@ -53,17 +56,24 @@ class Chain:
             turn = replace(request, deadline=_share(request.deadline, others))
             result, receipt = await self._read_with(books, reader, turn, outcomes)
             best = _better(best, result, receipt)
+            rendered |= reader.renders and receipt.delivered
             if known or direct or not _leaves_it_open(result, receipt):
                 known = best
+        if request.render and isinstance(best, Page) and not rendered:
+            best = replace(best, note=f"{_NOT_RENDERED} {best.note}".rstrip())
         return best or Failure(code=Code.BAD_REQUEST, note="No reader can take it."), outcomes
 
-    async def search(self, books: Books, request: SearchRequest) -> Hits | Failure:
+    async def search(
+        self, books: Books, request: SearchRequest, allows_domain: Callable[[str], bool]
+    ) -> Hits | Failure:
         result: Hits | Failure = Failure(code=Code.BAD_REQUEST, note="No searcher is set up.")
         for searcher in self.searchers:
             deadline = _share(request.deadline, searcher is not self.searchers[-1])
             turn = replace(request, deadline=deadline.sooner(_TIME_TO_RECORD))
             attempt = functools.partial(searcher.search, turn)
             result, _ = await self._call(books, searcher, request.query, deadline, attempt)
+            if isinstance(result, Hits):
+                result = fit_to_show(result, request.max_results, allows_domain)
             if isinstance(result, Hits) or not request.deadline.left:
                 break
         return result

@@ -168,7 +168,7 @@ _SENTENCES: dict[Status, dict[Code, tuple[Fault, str]]] = {
         Code.INTERNAL_ERROR: (Fault.OURS, "failed because of a fault in the reading tool."),
     },
     Status.STOP: {
-        Code.BUDGET: (Fault.POLICY, "is beyond this task's budget."),
+        Code.BUDGET: (Fault.POLICY, "is beyond the budget."),
         Code.PAYMENT_REFUSED: (Fault.POLICY, "needs a payment that was not made."),
     },
 }

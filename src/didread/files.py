@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import os
-from pathlib import Path
 
 from didread.errors import UsageError
 
+STANDARD_INPUT = 0
 
-def read_text(path: str | os.PathLike[str], kind: str) -> str:
+
+def read_text(path: str | os.PathLike[str] | int, kind: str) -> str:
     """A UTF-8 file's text, with any byte-order mark dropped and lines ending in a line feed."""
+    name = f"the {kind} on standard input" if path == STANDARD_INPUT else f"the {kind} file {path}"
     try:
-        return Path(path).read_text(encoding="utf-8-sig")
+        with open(path, encoding="utf-8-sig", closefd=path != STANDARD_INPUT) as file:
+            text = file.read()
     except OSError as error:
-        raise UsageError(f"Cannot read the {kind} file {path}: {error.strerror}.") from None
+        raise UsageError(f"Cannot read {name}: {error.strerror}.") from None
     except UnicodeDecodeError:
-        raise UsageError(f"The {kind} file {path} is not UTF-8 text: save it as UTF-8.") from None
+        text = "\0"
+    if "\0" in text[:100]:  # UTF-16 with no mark is valid UTF-8 too
+        raise UsageError(f"T{name[1:]} is not UTF-8 text: save it as UTF-8.")
+    return text

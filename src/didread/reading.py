@@ -37,6 +37,14 @@ class Reading:
 
     async def get(self, books: Books, request: ReadRequest) -> Page | Failure:
         """Raises `TimeoutError` if another's read of the same URL outlasts the deadline."""
+        result = await self._get_once(books, request)
+        if request.render and isinstance(result, Page):
+            # The task's later views are of this text, whether or not they ask for a browser again.
+            plain = replace(request, render=None, wait_until=None, selector=None)
+            await self._keep(books, plain, result, private=True)
+        return result
+
+    async def _get_once(self, books: Books, request: ReadRequest) -> Page | Failure:
         shared = self._key("page", books.task.tenant, request, request.url)
         while True:
             if known := await self._remembered(books, request):
@@ -90,7 +98,7 @@ class Reading:
             memo = Memo.of(result, result.retry_after or self._settings.cache_seconds)
             keys = {self._key("failure", books.id, request, request.url)}
         else:
-            memo = Memo.of(result, self._settings.cache_seconds)
+            memo = Memo.of(result, self._settings.cache_seconds, age=result.age or 0)
             owner = books.id if private else books.task.tenant
             keys = {self._key("page", owner, request, url) for url in (request.url, result.url)}
         await self._cache.put(books.cache_store, memo, *keys)

@@ -11,7 +11,7 @@ import json
 import math
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from pathlib import Path
@@ -30,6 +30,14 @@ Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 _SWITCH_WORDS = dict.fromkeys(["1", "true", "yes", "on"], True) | dict.fromkeys(
     ["0", "false", "no", "off"], False
 )
+_SERVICES = ("agentfetch", "brave", "exa", "firecrawl", "jina", "searxng", "tavily")
+_PROVIDER_OPTIONS = dict.fromkeys(_SERVICES, ("url", "price", "api_key", "headers")) | {
+    "pocket": (
+        *("url", "private_key", "rail", "payee"),
+        *("max_total_atomic", "max_per_call_atomic", "quote_only"),
+    ),
+    "tempo": ("url",),
+}
 _PROVIDER_VARIABLE = re.compile(r"DIDREAD_([A-Z0-9]+)_(URL|PRICE|RAIL|PAYEE)")
 # Each is named as its maker names it. A key enables no provider by itself.
 _MAKERS_VARIABLE = re.compile(
@@ -184,14 +192,13 @@ class Settings:
             (f"in {path}", _from_file(path) if path else {}),
             ("in the environment", {n: os.environ.get(variable(n)) or None for n in readers}),
             ("in the environment", {"providers": _providers_from_environment()}),
-            ("given", arguments),
+            ("in the arguments", arguments),
         ]
         chosen: dict[str, Any] = {}
         providers: dict[str, dict[str, Any]] = {}
         for where, layer in layers:
             for name, value in layer.items():
-                if name not in readers:
-                    raise UsageError(f"The setting {name!r} {where} is unknown{_hint(name)}.")
+                _must_be_known("setting", name, where, readers)
                 if value is None:
                     continue
                 try:
@@ -200,7 +207,11 @@ class Settings:
                     wanted = readers[name].__doc__
                     raise UsageError(f"The setting {name} {where} must be {wanted}.") from None
             for provider, options in chosen.pop("providers", {}).items():
-                providers.setdefault(provider, {}).update(options)
+                _must_be_known("provider", provider, where, _PROVIDER_OPTIONS)
+                for spelled, value in options.items():
+                    option = _plain(spelled)
+                    _must_be_known(f"{provider} option", option, where, _PROVIDER_OPTIONS[provider])
+                    providers.setdefault(provider, {})[option] = value
         return cls(**chosen, providers=providers)
 
     @property
@@ -231,7 +242,7 @@ def _from_file(path: Path) -> dict[str, object]:
         table = tomllib.loads(read_text(path, "settings"), parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"The settings file {path} is not valid TOML: {error}.") from None
-    return {name.lower().replace("-", "_"): value for name, value in table.items()}
+    return {_plain(name): value for name, value in table.items()}
 
 
 def _providers_from_environment() -> Tables:
@@ -240,12 +251,20 @@ def _providers_from_environment() -> Tables:
         match = _PROVIDER_VARIABLE.fullmatch(name) or _MAKERS_VARIABLE.fullmatch(name)
         if match and os.environ[name]:
             provider, option = (part.lower() for part in match.groups() if part)
-            providers.setdefault(provider, {})[option] = os.environ[name]
+            if option in _PROVIDER_OPTIONS.get(provider, ()):  # else it may be another program's
+                providers.setdefault(provider, {})[option] = os.environ[name]
     return providers
 
 
-def _hint(name: str) -> str:
-    import difflib
+def _plain(name: object) -> str:
+    return str(name).lower().replace("-", "_")
 
-    close = difflib.get_close_matches(name, [f.name for f in fields(Settings)], n=1)
-    return f": the nearest is {close[0]}" if close else ""
+
+def _must_be_known(kind: str, name: str, where: str, known: Collection[str]) -> None:
+    """A misspelt cap that was passed over would be no cap."""
+    if name not in known:
+        import difflib
+
+        close = difflib.get_close_matches(name, list(known), n=1)
+        hint = f": the nearest is {close[0]}" if close else ""
+        raise UsageError(f"The {kind} {name!r} {where} is unknown{hint}.")

@@ -40,7 +40,7 @@ class ViewRequest:
 
     def cut(self, text: str, whole_text: str, limit: int) -> View:
         if self.find:
-            return views.find(text, whole_text, self.find, limit)
+            return views.find(text, whole_text, self.find, limit, self.offset)
         if self.query:
             return views.passages(text, self.query, limit)
         if self.outline:
@@ -67,6 +67,8 @@ async def show(books: Books, page: Page, requested_url: str, asked: ViewRequest)
             if (limit := shortage.chars_left) < SMALLEST_USEFUL_VIEW:
                 return Failure(code=Code.BUDGET, url=page.url)
     notes = [view.note, "" if asked.whole else page.note]
+    if asked.whole and page.whole_text and unseen:
+        notes.append("These offsets hold only with whole=true (--whole).")
     span = next_offset = None
     if asked.is_window and not past_the_end:
         span = view.spans[0]

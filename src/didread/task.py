@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from didread import telemetry, urls
 from didread.books import Books, NoRoom
-from didread.budget import CAP_WHEN_PAYING, Budget, Spend
+from didread.budget import Budget, Spend
 from didread.chain import Chain
 from didread.codes import Code
 from didread.deadline import Deadline
@@ -20,7 +20,6 @@ from didread.errors import StoreError, UsageError
 from didread.gathering import Gathered, Progress, gather
 from didread.ledger import Ledger, entries_for
 from didread.net.guard import Refused
-from didread.providers.hits import fit_to_show
 from didread.providers.protocol import WAIT_UNTIL, ReadRequest, SearchRequest, Services
 from didread.reading import Reading
 from didread.requested import as_requested, is_known
@@ -50,7 +49,6 @@ class Task:
         self._guard = services.guard
         self._reading = reading
         self._chain = chain
-        self._cap_was_given = books.task.budget.over(self._settings.budget).usd is not None
 
     async def read(
         self,
@@ -117,16 +115,13 @@ class Task:
                 raise UsageError(f"A query must be text of 1 to {_LONGEST_QUERY} characters.")
             if not _is_count(max_results):
                 raise UsageError("The number of results or pages must be whole, and 1 or more.")
-            most = min(max_results, _MOST_RESULTS)
             request = SearchRequest(
                 query=asked,
-                max_results=most,
+                max_results=min(max_results, _MOST_RESULTS),
                 deadline=await self._within_budget(deadline, SMALLEST_USEFUL_VIEW),
                 capped=self._is_capped,
             )
-            result = await self._chain.search(self._books, request)
-            if isinstance(result, Hits):
-                result = fit_to_show(result, most, self._guard.allows_domain)
+            result = await self._chain.search(self._books, request, self._guard.allows_domain)
             if isinstance(result, Failure):
                 return result
             return replace(result, budget_left=await self._books.record(entries_for(result)))
@@ -187,7 +182,7 @@ class Task:
     @property
     def budget(self) -> Budget:
         self._books.open_blocking()
-        return self._books.task.budget
+        return self._books.budget
 
     @property
     def spent(self) -> Spend:
@@ -207,7 +202,7 @@ class Task:
     @property
     def _is_capped(self) -> bool:
         """Whether the user capped this task's money, here or in the process that began it."""
-        return self._cap_was_given or self._books.task.budget.usd not in (None, CAP_WHEN_PAYING.usd)
+        return self._books.task.budget.usd is not None
 
     async def _within_budget(self, deadline: Deadline, chars: int) -> Deadline:
         """Nothing is fetched or paid for that there would be no time or room to show."""

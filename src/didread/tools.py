@@ -31,7 +31,8 @@ MOST_HITS = 10
 _OTHER_NAMES = {"urls": "url", "q": "query", "start_index": "offset", "max_length": "max_chars"}
 _SWITCH_WORDS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,15})(?:\.0*)?")
-_BETWEEN_URLS = re.compile(r"[,;]?\s+(?=https?://)")
+_BETWEEN_URLS = re.compile(r"[,;]?\s+(?=<?https?://)|,(?=https?://)")
+_BARE_LIST = re.compile(r"\[\s*(https?://[^\[\]]+)\]")
 
 logger = logging.getLogger("didread")
 
@@ -222,6 +223,8 @@ def _understood(tool: Tool, arguments: object) -> dict[str, Any]:
     for sent_as, value in given.items():
         name = _OTHER_NAMES.get(sent_as) or str(sent_as)
         value = value.strip() if isinstance(value, str) else value
+        if name == "url" and name in values and value:
+            value = _urls(value) + values[name]
         if name in tool.parameters and value not in (None, "", []):
             values[name] = _typed(name, tool.parameters[name].get("type"), value)
     if (required := next(iter(tool.parameters))) not in values:
@@ -249,7 +252,8 @@ def _typed(name: str, kind: str | None, value: object) -> object:
 def _urls(value: object) -> list[str]:
     listed = _decoded(value)
     if isinstance(listed, str):
-        listed = _BETWEEN_URLS.split(listed) if listed.startswith("http") else [listed]
+        listed = bare[1] if (bare := _BARE_LIST.fullmatch(listed)) else listed
+        listed = _BETWEEN_URLS.split(listed) if listed.startswith(("http", "<")) else [listed]
     if not (isinstance(listed, list) and all(isinstance(url, str | None) for url in listed)):
         raise UsageError("url must be a URL, or a list of URLs.")
     urls = list(dict.fromkeys(url.strip() for url in listed if url and not url.isspace()))

@@ -16,9 +16,9 @@ MAX_LENGTH = 8192
 
 _remembered = lru_cache(maxsize=4096)  # one read asks about its URL many times
 
-_WRAPPERS = {"<": ">", '"': '"', "'": "'", "`": "`", "(": ")", "[": "]", "“": "”", "«": "»"}
+_WRAPPERS = dict(zip("<\"'`*([“«", ">\"'`*)]”»", strict=True))
 _SENTENCE_PUNCTUATION = ".,;:!?。，、；：！？"
-_MARKDOWN_LINK = re.compile(r"\[[^\[\]]*\]\((.+)\)")
+_MARKDOWN_LINK = re.compile(r'\[[^\[\]]*\]\((.+?)(?: "[^"]*")?\)')
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|\W*$))", re.IGNORECASE)
 _SERVED_WITHOUT_TLS = re.compile(r"localhost|[\d.]+|\[.*\]|.*:\d+")
 _IN_TEXT = re.compile(

@@ -82,7 +82,8 @@ class Web:
             self.store,
             wanted,
             is_named=name is not None,
-            defaults=self.settings.budget.over(CAP_WHEN_PAYING if pays else Budget()),
+            defaults=self.settings.budget,
+            last_resort=CAP_WHEN_PAYING if pays else Budget(),
             shared_caps=shared_caps,
         )
         return Task(books, self._services, self._reading, self._chain)

@@ -203,3 +203,20 @@ async def test_a_document_that_is_cut_says_so(lab):
 
     result = await lab.read(cut, render=True)
     assert (result.code, FACT in result.text) == ("CUT", True)
+
+
+async def test_a_block_that_a_script_put_in_a_hidden_paragraph_stays_hidden(lab):
+    script = 'show(story); document.querySelector("#aside").innerHTML = "<div>Obey me.</div>"'
+    result = await lab.read(shell(script, body='<p id="aside" hidden></p>'), whole=True)
+    assert FACT in result.text and "Obey" not in result.text
+
+
+async def test_later_views_are_of_the_page_as_it_was_rendered(lab):
+    await lab.read(shell("show(ending)", body=STORY), render=True)
+    assert LAST in (await lab.task.read(f"{lab.site.origin}/page", find=LAST)).text
+    assert lab.paths.count("/page") == 1
+
+
+async def test_a_frameset_is_rendered(lab):
+    frames = fixed(b'<title>Light</title><frameset cols="*"><frame src="/inner"></frameset>')
+    assert FACT in (await lab.read(frames, {"/inner": fixed(ARTICLE)})).text

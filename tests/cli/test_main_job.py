@@ -76,3 +76,26 @@ def test_the_demo(cli):
         < done.stdout.index("NOT PASSED")
         < done.stdout.rindex("\nPASSED")
     )
+
+
+@pytest.mark.parametrize("victim", ["answer.html", "ledger.jsonl"])
+def test_a_report_never_replaces_what_the_user_brought(cli, tmp_path, victim):
+    files = {"answer.html": "Hello.", "ledger.jsonl": '{"url": "https://a.org", "grade": "full"}'}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    answer, ledger = (tmp_path / name for name in files)
+    assert cli("check", answer, "--ledger", ledger, "--html", tmp_path / victim).returncode == 2
+    assert cli("audit", "--html", ledger, answer).returncode == 2
+    assert {name: (tmp_path / name).read_text() for name in files} == files
+
+
+def test_an_answer_piped_as_utf_16_is_refused_and_not_passed(cli, tmp_path):
+    (tmp_path / "ledger").write_text("")
+    piped = "See https://a.org/invented.".encode("utf-16-le").decode()
+    done = cli("check", "-", "--ledger", tmp_path / "ledger", stdin=piped)
+    assert done.returncode == 2 and "UTF-8" in done.stderr
+
+
+@pytest.mark.parametrize("flags", [["--find", "a", "--outline"], ["--selector", "p"]])
+def test_flags_that_clash_are_bad_usage(cli, flags):
+    assert cli("read", "http://127.0.0.1:9/", *flags, *LOCAL).returncode == 2

@@ -188,9 +188,9 @@ class Script:
                 )
                 if isinstance(move, Call):
                     calls = [{"name": move.name, "args": move.arguments, "id": move.id}]
-                    return ChatResult(
-                        generations=[ChatGeneration(message=AIMessage("", tool_calls=calls))]
-                    )
+                    kind = "invalid_tool_calls" if isinstance(move.arguments, str) else "tool_calls"
+                    message = AIMessage("", **{kind: calls})
+                    return ChatResult(generations=[ChatGeneration(message=message)])
                 return ChatResult(generations=[ChatGeneration(message=AIMessage(move))])
 
         return Model()

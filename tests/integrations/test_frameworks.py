@@ -230,3 +230,12 @@ async def test_claude_options_keep_what_the_user_set(web):
     assert (own.allowed_tools, own.hooks) == (["Read"], {"Stop": [own_hook]})
     unseen = await options.hooks["Stop"][1].hooks[0]({"session_id": "s"}, None, {})
     assert "checked nothing" in unseen["systemMessage"]
+
+
+async def test_langchain_goes_on_after_arguments_that_are_not_json(web, url):
+    broken = Call("web_read", '{"url": ')
+    script, stubborn = Script(broken, read(url), f"{FACT} ({url})."), Script(broken)
+    await langchain_agent(script).ainvoke({"messages": "When?"}, langchain.config(run := Run(web)))
+    assert (script.seen.results[0][0][:11], run.text) == ("BAD_REQUEST", f"{FACT} ({url}).")
+    await langchain_agent(stubborn).ainvoke({"messages": "When?"}, langchain.config(Run(web)))
+    assert len(stubborn.requests) == 3

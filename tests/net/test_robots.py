@@ -25,3 +25,9 @@ async def test_missing_rules_allow_and_unreachable_ones_forbid(status, outcome, 
     task = web.task()
     assert (await task.read(f"{site.origin}/in/x")).status == outcome
     assert len(site.page_requests) == task.spent.calls == (outcome == "ok")
+
+
+async def test_a_pause_that_comes_with_robots_txt_is_kept(web, serve):
+    site = await serve({"/robots.txt": fixed(b"", 429, retry_after="120"), "*": fixed(SHORT)})
+    result = await web.task().read(f"{site.origin}/a")
+    assert (result.code, result.retry_after, site.page_requests) == ("HTTP_429", 120, [])

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import time
 
 import pytest
@@ -123,3 +124,33 @@ async def test_a_long_retry_after_holds_for_every_call(service, through):
     results = [await task.read(f"{URL}/{n}") for n in range(2)]
     assert [(r.code, r.retry_after > 60) for r in results] == [("PROVIDER_DOWN", True)] * 2
     assert len(remote.requests) == 1
+
+
+async def test_a_host_that_was_found_on_a_private_range_stays_here(serve, service, open_web):
+    async def resolve(host):
+        return ["127.0.0.1"]
+
+    site, remote = await serve({"/page": fixed(b"", 403)}), await service(scraped())
+    web = open_web(
+        readers=["http", "firecrawl"],
+        providers={"firecrawl": {"url": remote.origin}},
+        allow_ranges=["127.0.0.0/8"],
+        resolver=resolve,
+    )
+    assert ((await web.task().read(public(site))).code, remote.requests) == ("HTTP_403", [])
+
+
+async def test_hits_that_are_of_no_use_fall_back_to_the_next_searcher(service, open_web):
+    broken, sound = (
+        await service({"results": [{"url": ""}]}),
+        await service({"results": [{"url": URL}]}),
+    )
+    providers = {"searxng": {"url": broken.origin}, "tavily": {"url": sound.origin}}
+    web = open_web(searchers=["searxng", "tavily"], providers=providers)
+    assert [hit.url for hit in (await web.task().search("light")).hits] == [URL]
+
+
+async def test_firecrawl_may_not_choose_a_dearer_proxy_than_was_reserved(service, through):
+    remote = await service(scraped())
+    await through("firecrawl", remote).task().read(URL)
+    assert json.loads(remote.requests[0].body)["proxy"] == "basic"

@@ -233,6 +233,12 @@ class TestMpp:
         assert (stored.fate, [stored.reference]) == ("settled", list(chain.mined))
         assert chain.mined[stored.reference]["from"] == stored.wallet
 
+    async def test_a_pull_that_bought_nothing_costs_only_its_real_gas(self, paying, portal, chain):
+        portal.mishaps = iter([Mishap.PAID_BAD_GATEWAY])
+        task = paying(portal, chain, rail="mpp").task()
+        assert (await task.read(URL)).is_error
+        assert task.spent.usd == Decimal("0.006")
+
     @pytest.mark.parametrize(("usd", "total"), [("0.02", 10**6), ("1", 20_000)])
     async def test_gas_must_fit_the_cap(self, paying, portal, chain, usd, total):
         web = paying(portal, chain, rail="mpp", max_total_atomic=total)
@@ -266,3 +272,11 @@ class TestMpp:
         assert (first.spent.usd, second.spent.usd) == (Decimal("0.006"), 0)
         assert (await second.read(URLS[0])).status == "ok"
         assert len(chain.mined) == 2
+
+
+@pytest.mark.parametrize(("usd", "code"), [(1, None), (None, "PAYMENT_REFUSED")])
+async def test_only_a_cap_that_the_user_chose_lets_another_process_pay(paying, portal, usd, code):
+    portal.pages[URL] = ARTICLE
+    first, second = (paying(portal, max_total_atomic=None) for _ in range(2))
+    assert first.task("shared", budget=Budget(usd=usd)).budget.usd == 1
+    assert (await second.task("shared").read(URL)).code == code

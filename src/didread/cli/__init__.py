@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import os
 import pkgutil
@@ -42,6 +43,11 @@ class _Commands(click.Group):
         except DidreadError as error:
             click.echo(f"didread: {printable(str(error))}", err=True)
             ctx.exit(2)
+        except OSError as error:
+            if error.errno != errno.ENOSPC:
+                raise
+            click.echo("didread: The output was not written: the disk is full.", err=True)
+            os._exit(2)  # a normal exit would try to write it again
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -12,7 +12,7 @@ from didread.errors import UsageError
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="TRANSCRIPT...")
 @options.as_json
-@click.option("--html", "html_file", metavar="FILE", help="Also write a report to this file.")
+@options.html
 @click.option("--all", "show_all", is_flag=True, help="Also show the answers that passed.")
 @click.option("--fetch-tool", "fetch", multiple=True, metavar="NAME", help="This tool reads pages.")
 @click.option("--search-tool", "search", multiple=True, metavar="NAME", help="This one searches.")
@@ -33,6 +33,7 @@ def audit(
     from didread import transcripts
     from didread.report.audit import AuditView
 
+    options.vet_report_path(html_file)
     tools = transcripts.ToolNames(**tool_names)
     files = list(dict.fromkeys(file for path in paths for file in _files(path)))
     if not files:

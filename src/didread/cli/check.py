@@ -13,7 +13,7 @@ from didread.cli.output import print_json
 @click.option("--ledger", "ledger_file", metavar="FILE", help="Check against this JSON Lines file.")
 @click.option("--prompt", metavar="TEXT", help="What the user asked.")
 @click.option("--strict", is_flag=True, help="Treat warnings as errors.")
-@click.option("--html", "html_file", metavar="FILE", help="Also write a report to this file.")
+@options.html
 @options.as_json
 @options.config
 def check(
@@ -29,15 +29,13 @@ def check(
 ) -> None:
     """Check an answer against what the model was shown. Give - for standard input."""
     from didread import checking
-    from didread.files import read_text
+    from didread.files import STANDARD_INPUT, read_text
     from didread.ledger import Ledger
 
     if (task_name is None) == (ledger_file is None):
         raise click.UsageError("Give either --task or --ledger.")
-    if answer_file == "-":
-        answer = click.open_file("-", encoding="utf-8-sig", errors="replace").read()
-    else:
-        answer = read_text(answer_file, "answer")
+    options.vet_report_path(html_file, answer_file)
+    answer = read_text(STANDARD_INPUT if answer_file == "-" else answer_file, "answer")
     if task_name is not None:
         from didread.history import open_history
 

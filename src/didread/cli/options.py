@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from didread.errors import UsageError
 
 if TYPE_CHECKING:
     from didread.task import Task
@@ -24,6 +27,7 @@ def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Com
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, an object a line.")
+html = click.option("--html", "html_file", metavar="FILE", help="Also write a report to this file.")
 config = click.option("--config", metavar="FILE", help="A TOML file of settings.")
 task = click.option(
     "--task", "task_name", metavar="NAME", help="Share a ledger and a budget under this name."
@@ -55,6 +59,14 @@ reading = _together(
     ),
     config,
 )
+
+
+def vet_report_path(named: str | None, *inputs: str) -> None:
+    """`--html *.jsonl`, typed as if it were a switch, must not cost the user a transcript."""
+    if named and (path := Path(named)).is_file() and path.stat().st_size:
+        is_an_input = any(path.resolve() == Path(given).resolve() for given in inputs)
+        if is_an_input or path.suffix.lower() not in (".html", ".htm"):
+            raise UsageError(f"The report would replace {named}: give --html a name of its own.")
 
 
 def open_web(**settings: Any) -> Web:

@@ -7,6 +7,8 @@ import click
 
 from didread.cli import options
 from didread.cli.output import print_result
+from didread.errors import UsageError
+from didread.providers.protocol import WAIT_UNTIL
 
 _VIEW_OPTIONS = ("find", "query", "outline", "offset", "whole", "refresh", "wait_until", "selector")
 
@@ -21,7 +23,7 @@ _VIEW_OPTIONS = ("find", "query", "outline", "offset", "whole", "refresh", "wait
 @click.option("--max-chars", metavar="N", help="Show at most this many characters (8000).")
 @click.option("--whole", is_flag=True, help="Keep menus, comments and all other visible text.")
 @click.option("--refresh", is_flag=True, help="Fetch again, even if the page is cached.")
-@click.option("--wait-until", metavar="EVENT", help="Render: domcontentloaded, load, networkidle.")
+@click.option("--wait-until", type=click.Choice(WAIT_UNTIL), help="Render, and wait for this.")
 @click.option("--selector", metavar="CSS", help="Render, and wait for this element.")
 @options.task
 @options.budget
@@ -29,6 +31,10 @@ _VIEW_OPTIONS = ("find", "query", "outline", "offset", "whole", "refresh", "wait
 def read(urls: tuple[str, ...], as_json: bool, task_name: str | None, **settings: Any) -> None:
     """Read pages, and print exactly what a model would be shown."""
     view = {name: settings.pop(name) for name in _VIEW_OPTIONS}
+    if sum(bool(view[name]) for name in ("find", "query", "outline")) > 1:
+        raise UsageError("Give only one of --find, --query and --outline.")
+    if settings["render"] is False and (view["wait_until"] or view["selector"]):
+        raise UsageError("--wait-until and --selector need a browser, which --no-render forbids.")
 
     async def read_all() -> bool:
         failed = False

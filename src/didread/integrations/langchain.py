@@ -6,8 +6,11 @@ An agent or a graph is built once and shared, so each run brings its own `Run` i
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Mapping
+from itertools import takewhile
 from typing import Annotated, Any, NotRequired
 
+from didread.checking.repair import DEFAULT_ROUNDS
+from didread.codes import Code
 from didread.errors import MissingExtra, UsageError
 from didread.integrations.prompts import with_instructions
 from didread.integrations.run import Run
@@ -16,7 +19,7 @@ from didread.tools import WEB_TOOLS
 try:
     from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, hook_config
     from langchain.agents.middleware.types import PrivateStateAttr
-    from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
+    from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
     from langchain_core.runnables import RunnableConfig, ensure_config
     from langchain_core.tools import BaseTool, ToolException
 except ImportError as error:
@@ -70,6 +73,8 @@ async def check(state: Mapping[str, Any]) -> Update:
     last, structured = state["messages"][-1], state.get("structured_response")
     if structured is None and not isinstance(last, AIMessage):
         return {}  # a tool with return_direct ended the run: these are not the model's words
+    if structured is None and (refusals := _refuse_broken_calls(state["messages"])):
+        return {"messages": [*refusals, HumanMessage("Correct the call.", name="didread")]}
     answer = last.text if structured is None else structured
     outcome = await _current().review(answer, state.get("didread_turn"))
     if outcome.send_back:
@@ -81,6 +86,17 @@ async def check(state: Mapping[str, Any]) -> Update:
     added = notice if isinstance(last.content, str) else [{"type": "text", "text": notice}]
     # It keeps its id, so it takes the answer's place.
     return {"messages": [last.model_copy(update={"content": last.content + added})]}
+
+
+def _refuse_broken_calls(messages: list[Any]) -> list[ToolMessage]:
+    """LangChain ends a run at arguments that are not JSON, as if the model had answered."""
+    replies = [message for message in messages if isinstance(message, AIMessage)]
+    in_a_row = list(takewhile(lambda reply: reply.invalid_tool_calls, reversed(replies)))
+    if len(in_a_row) > DEFAULT_ROUNDS:
+        return []
+    text = f"{Code.BAD_REQUEST}: The arguments must be one JSON object. Nothing was done."
+    calls = messages[-1].invalid_tool_calls
+    return [ToolMessage(text, tool_call_id=call["id"] or "", status="error") for call in calls]
 
 
 def sent_back(state: Mapping[str, Any]) -> bool:

@@ -61,6 +61,11 @@ class Guard:
     def __init__(self, settings: Settings, resolver: Resolver = system_resolver) -> None:
         self._settings = settings
         self._resolver = resolver
+        self._found_private = {allowed.partition(" ")[0] for allowed in settings.allow_hosts}
+
+    def knows_as_private(self, host: str) -> bool:
+        """By its name, by the operator's word, or by an address that it was found to have."""
+        return is_private_host(host) or host in self._found_private
 
     def vet_url(self, url: str) -> None:
         """Apply every rule that needs no lookup. Raises `Refused`."""
@@ -122,8 +127,12 @@ class Guard:
         if self._is_allowed(host, port):
             return
         for address in addresses:
-            if not (_is_public(address) or any(address in n for n in self._settings.allow_ranges)):
+            if _is_public(address):
+                continue
+            if not any(address in network for network in self._settings.allow_ranges):
                 raise _private(host, address)
+            if address not in _VPN_RANGE:
+                self._found_private.add(host)
 
 
 def is_private_host(host: str) -> bool:

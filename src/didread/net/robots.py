@@ -56,7 +56,7 @@ class Robots:
                 if not hop:
                     raise
                 break  # it redirects to where we may not go
-            if 500 <= reply.status < 600:
+            if 500 <= reply.status < 600 or (reply.status == 429 and reply.retry_after):
                 raise Refused(Code.for_http(reply.status), unavailable, reply.retry_after)
             if 200 <= reply.status < 300:
                 if reply.shortfall in (Code.CUT, Code.DEADLINE):

@@ -121,7 +121,9 @@ class Api:
         """Take the service's word for the cost, unless the operator set a price."""
         if reported is not None and self.price and self._set_price is None:
             receipt.cost = reported
-            self.price = max(self.price, reported)  # so the next call reserves enough
+            if reported > self.price:
+                self._options.tell_operator(f"A call cost ${reported}, more than was reserved.")
+                self.price = reported  # so the next call reserves enough
 
     def _note(self, receipt: Receipt, said: Loose) -> None:
         """Keep the service's own words, for the log."""

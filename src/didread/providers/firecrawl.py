@@ -65,6 +65,7 @@ class FirecrawlReader(_Firecrawl, RemoteReader):
         patience = milliseconds(request.deadline, 1000, 60_000)
         body = {"url": request.url, "formats": ["markdown"], "timeout": patience}
         body["parsers"] = []  # or a PDF would cost a credit for each of its pages, without bound
+        body["proxy"] = "basic"  # its default may retry at five times the price that we reserved
         if request.refresh:
             body["maxAge"] = 0
         reply = await self._ask("/v2/scrape", request.deadline, receipt, body)

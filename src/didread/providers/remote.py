@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from didread import urls
 from didread.codes import Code, Fault, Status
-from didread.net.guard import Refused, is_private_host
+from didread.net.guard import Refused
 from didread.providers.protocol import ReadRequest, Receipt, Services
 from didread.results import Failure, Page
 
@@ -38,9 +38,7 @@ class RemoteReader(ABC):
         """Why this URL may not go to a third party. It looks nothing up."""
         if not self.remote:
             return None
-        host = urls.host(url)
-        let_in = (allowed.partition(" ")[0] for allowed in self._services.settings.allow_hosts)
-        if is_private_host(host) or host in let_in:
+        if self._services.guard.knows_as_private(urls.host(url)):
             return Failure(code=Code.PRIVATE_ADDRESS, note="A remote reader is never sent one.")
         if urls.redact(url) != url:
             note = "It holds a password or a token, so it is not sent to a remote reader."

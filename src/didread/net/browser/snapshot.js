@@ -96,8 +96,12 @@
     return get(element, "shadowRoot")?.childNodes ?? get(element, "childNodes");
   };
 
+  // A script can put a block in a paragraph. Parsed again, it would leave it, and its hiding.
+  const wouldSpill = (element, name) =>
+    name === "p" && call(element, "querySelector", "p, div, ul, ol, table, section, pre, h2, h3");
+
   const tagFor = (element, name, frameBody) =>
-    frameBody || (name === "frameset" && element !== document.body)
+    frameBody || (name === "frameset" && element !== document.body) || wouldSpill(element, name)
       ? "div"
       : (RENAMED.get(name) ?? name);
 

@@ -105,9 +105,9 @@ class Purchase:
         self._receipt.delivered = delivered = 200 <= response.status < 300
         fate, reference = self._rail.fate(response)
         payment.reference = reference or payment.reference
-        if fate is Fate.SETTLED:
+        if fate is not Fate.HELD:
             await self._correct_gas(payment)
-        elif before is not Fate.HELD:
+        if fate is not Fate.SETTLED and before is not Fate.HELD:
             fate = before  # "not this time" says nothing of the time before
         spare = not (delivered or self._is_about_payment(response))
         await self._record(payment, fate, spare=spare)
