@@ -7,9 +7,11 @@ Rivals are run if they are installed: `pip install trafilatura render-quality cr
 from __future__ import annotations
 
 import hashlib
+import json
 from collections import Counter
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import didread
@@ -18,6 +20,8 @@ from didread import urls
 
 BLAND_URL = "https://site.example/page"
 ORDINARY = ("news", "multilingual", "wcxb")
+# No signal was written from these. Once one is, the file needs replacing.
+WRITTEN = Path(__file__).with_name("wall_sample.jsonl")
 
 Outcome = Literal["ok", "doubted", "refused"]
 
@@ -42,6 +46,12 @@ def samples(ordinary: tuple[str, ...] = ORDINARY) -> Iterator[Sample]:
         for truth, body in corpora.pages(name):
             url = truth["url"] or BLAND_URL
             yield Sample("ordinary", is_held_out(urls.host(url)), url, body)
+
+
+def written() -> Iterator[Sample]:
+    for row in map(json.loads, WRITTEN.read_bytes().splitlines()):
+        kind = "hard" if row["label"] == "page" else "non-page"
+        yield Sample(kind, True, row["url"], row["html"].encode())
 
 
 def ours(sample: Sample) -> Outcome:
@@ -91,7 +101,7 @@ def rates(judge: Callable[[Sample], Outcome], some: list[Sample]) -> dict[str, t
 
 
 def print_row(name: str, judge: Callable[[Sample], Outcome], some: list[Sample]) -> None:
-    cells = (f"{n / of:.1%} ({n}/{of})" for n, of in rates(judge, some).values())
+    cells = (f"{n / of:.1%} ({n}/{of})" if of else "" for n, of in rates(judge, some).values())
     print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
@@ -103,6 +113,8 @@ def main() -> None:
     for module, (name, judge) in RIVALS.items():
         if find_spec(module):
             print_row(name, judge, held_out)
+            print_row(f"{name}, written sample", judge, list(written()))
+    print_row("didread, written sample", ours, list(written()))
     development = [sample for sample in everything if not sample.held_out]
     print_row("didread, on the fold that it was tuned on", ours, development)
 

@@ -155,6 +155,16 @@ def test_a_cookie_dialog_does_not_hide_a_short_page():
     assert read(page).status == "ok"
 
 
+def test_an_article_on_cookies_is_no_part_of_the_banner_before_it():
+    banner = "<p>We value your privacy. We and our partners use cookies.</p><p>Accept all</p>"
+    title = "Harbour council fines ferry firm over tracking"
+    story = (
+        "<p>The ferry firm set advertising cookies before anyone had agreed, the council found.</p>"
+        "<p>It has thirty days to ask for consent, and will appeal against the fine.</p>"
+    )
+    assert read(html(title, f"{banner}<h1>{title}</h1>{story}")).status == "ok"
+
+
 def test_large_menus_do_not_vouch_for_thin_text():
     remark = "<h1>Well, this is awkward</h1><p>The gulls have made off with the whole lot.</p>"
     assert read(html("Harbour Press", f"{MENU * 2}<main>{remark}</main>")).doubt

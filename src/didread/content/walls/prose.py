@@ -31,6 +31,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?؟।])\s+|(?<=[。！？])")
 _TITLE_PARTS = re.compile(r"\s[-–—/:]+\s|[|·•»›｜_]|::|(?<=\.\w\w\w):\s|:\s(?=\S+(?: \S+){0,2}$)")
 _LABEL = 30  # a shorter line is a menu item or a caption, unless it is a notice
 _GAP_IN_A_DIALOG = 3  # lines
+_A_HEADLINE = 4  # words that are in no signal
 _ONE_MESSAGE = 100
 _MOST_LINES = 2000
 
@@ -141,6 +142,8 @@ def read(markdown: str, title: str = "") -> Prose:
         parts = [(part, find(part)) for part in _SENTENCE_END.split(text) if part]
         if heading := _HEADING.match(line):
             prose.headings.append(Heading(len(heading[1]), own, find(own), len(prose.sentences)))
+            if heading[1] == "#" and find(own).other_words >= _A_HEADLINE:
+                in_dialog = 0  # an article begins, and it may well be about cookies
         if _is_of_a_dialog([found for _, found in parts], in_dialog > 0):
             in_dialog = _GAP_IN_A_DIALOG
             prose.consent += size
