@@ -340,3 +340,23 @@ def test_a_notice_in_its_own_words_needs_all_of_its_theme(code, title, text):
 
 def test_a_title_that_is_still_a_template_marks_a_shell():
     assert read(html("{{ item.name }} | Harbour", MENU + FOOTER, SCRIPT)).code == "NEEDS_JS"
+
+
+def test_a_heading_that_is_still_a_template_marks_a_shell():
+    body = '<h1>{{ light.name }}</h1><p>{{ light.story }}</p><script src="/app.js"></script>'
+    assert read(html("Harbour Press", body)).code == "NEEDS_JS"
+
+
+@pytest.mark.parametrize(
+    ("title", "heading"),
+    [
+        ("North quay reopens | Harbour Press", "North quay reopens on Monday"),
+        ("Is the north channel still blocked?", "Is the north channel still blocked?"),
+    ],
+)
+def test_a_sign_in_box_above_a_short_page_is_no_wall(title, heading):
+    box = '<div>You are not logged in.<form>Username Password <input type="password"></form></div>'
+    text = (
+        "<p>The dredger finished on Friday, and boats of up to two metres can pass at low tide.</p>"
+    )
+    assert read(html(title, f"{box}<h1>{heading}</h1>{text}")).status == "ok"

@@ -43,7 +43,8 @@ def is_excused(page: Page, text: Prose, evidence: Evidence, kind: Code) -> bool:
     topic = text.topic
     if kind is Code.CONSENT_WALL and topic and "policy" in topic.found.sections:
         return True
-    is_plainly_headed = topic is not None and not topic.found.has_a_code
+    is_plainly_headed = topic is not None and _is_its_own(topic.found)
+    is_plainly_headed &= topic is not None and kind not in topic.found.codes("says", "titles")
     is_plainly_headed &= Code.LOGIN_WALL not in prose.find(text.title).codes("says", "titles")
     if kind is Code.LOGIN_WALL and evidence.password_field and not is_plainly_headed:
         return False

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from didread.content.walls import signals
@@ -16,6 +16,8 @@ AMPLE = 6000  # no notice has this much to say
 
 _LINK = re.compile(r"\[((?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)\]\((?:[^()\n]|\([^()\n]*+\))*+\)")
 _LETTER = re.compile(r"[^\W_]")
+_WORD = re.compile(r"[^\W_]+")
+_UNFILLED = re.compile(r"# \{\{[^{}]+\}\}")
 _FENCE = re.compile(r"[ >]*(?:```|~~~)")
 _HEADING = re.compile(r"(#{1,6}) ")
 _NOT_WORDS = re.compile(
@@ -60,6 +62,7 @@ class Prose:
     code: int = 0
     consent: int = 0
     has_h1: bool = False  # even one that is only a link
+    is_a_template: bool = False  # its title or main heading is still a placeholder
     lines: list[str] = field(default_factory=list)  # all but menus
     headings: list[Heading] = field(default_factory=list)
     sentences: list[Sentence] = field(default_factory=list)
@@ -85,12 +88,16 @@ class Prose:
         names = (self.title, self.main_heading.text if self.main_heading else "")
         return any(_HOST.fullmatch(name.lower()) for name in names)
 
-    @property
+    @cached_property
     def topic(self) -> Heading | None:
-        """The main heading, if the title agrees with it."""
-        title = _words_of(self.title).lower()
-        main = (each for each in self.headings if each.level == 1)
-        return next((each for each in main if each.text.lower() in title), None)
+        """The main heading, if the title agrees with it. Either may be the shorter."""
+        title, first_part = _letters(self.title), _letters(title_parts(self.title)[0])
+
+        def agrees(heading: Heading) -> bool:
+            words = _letters(heading.text)
+            return words in title or (first_part.count(" ") >= 2 and first_part in words)
+
+        return next((each for each in self.headings if each.level == 1 and agrees(each)), None)
 
 
 def least_size(markdown: str) -> int:
@@ -123,13 +130,14 @@ def first_headings(markdown: str) -> list[str]:
 
 
 def read(markdown: str, title: str = "") -> Prose:
-    prose = Prose(title=one_line(title, 300))
+    prose = Prose(title=one_line(title, 300), is_a_template=bool(_UNFILLED.match(f"# {title}")))
     in_dialog = 0
     for line, is_code in _lines(markdown):
         if is_code:
             prose.code += len(line)
             continue
         prose.has_h1 |= line.startswith("# ")
+        prose.is_a_template |= bool(_UNFILLED.match(line))
         pieces = _LINK.split(line)
         prose.linked += signals.length("".join(pieces[1::2]))
         if not _LETTER.search(own := "".join(pieces[::2])) or not (own := _words_of(own)):
@@ -213,6 +221,10 @@ def _add(prose: Prose, text: str, found: Found, size: int, is_long: bool, is_hea
         prose.size += size
     else:
         prose.labels += size
+
+
+def _letters(text: str) -> str:
+    return " ".join(_WORD.findall(text.lower())) or text
 
 
 def _words_of(line: str) -> str:

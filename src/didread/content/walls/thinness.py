@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from didread import urls
 from didread.content.walls import addresses, prose, signals
 from didread.content.walls.markup import Evidence
@@ -16,14 +14,13 @@ A_SENTENCE = 100
 THIN = 300
 SHORT = 1500
 _AN_APP = 60_000  # bytes of source
-_UNFILLED = re.compile(r"^\{\{[^{}]+\}\}")  # a title that is still its template's
 
 
 def is_shell(text: Prose, evidence: Evidence) -> bool:
     """Menus and legal lines around a space that a script was to fill."""
     if not evidence.scripted or text.code:
         return False
-    if _UNFILLED.search(text.title):
+    if text.is_a_template:
         return text.size < A_SENTENCE
     if evidence.empty_mount:
         return text.size < A_SENTENCE and not _names_its_subject(text)
