@@ -105,7 +105,7 @@ def views(origin):
     async def measure(name):
         async with didread.Web(**LOCAL) as web:
             task, times = web.task(name), {kind: [] for kind in ("first", *kinds)}
-            for url in (f"{origin}/{number}" for number in range(PAGES)):
+            for url in (f"{origin}/{number}?views" for number in range(PAGES)):
                 for kind, arguments in {"first": {}, **kinds}.items():
                     times[kind].append(await timed(task.read(url, **arguments)))
             return {kind: median(seconds) for kind, seconds in times.items()}

@@ -2,9 +2,11 @@
 
 import asyncio
 import os
+import secrets
 import socket
 import subprocess
 import time
+from pathlib import Path
 
 import mcp
 
@@ -19,11 +21,13 @@ _AT_ONCE = 32
 async def _pages_a_second(server, tool, origin, **arguments):
     """The server's start is outside the clock."""
     room = asyncio.Semaphore(_AT_ONCE)
+    run = secrets.token_hex(4)  # so that no server finds another's pages in the store
     async with mcp.Client(server) as client:
 
         async def read(number):
             async with room:
-                return await client.call_tool(tool, {"url": f"{origin}/{number}", **arguments})
+                url = f"{origin}/{number}?{run}"
+                return await client.call_tool(tool, {"url": url, **arguments})
 
         await client.list_tools()
         started = time.perf_counter()
@@ -58,7 +62,9 @@ def mcp_server(origin):
         "stdio": asyncio.run(_pages_a_second(ours, "web_read", origin)),
         "HTTP": _over_http(origin),
     }
-    theirs = asyncio.run(_pages_a_second(rival, "fetch", origin, max_length=8000))
+    with Path(os.devnull).open("w") as its_log:
+        quiet = mcp.stdio_client(rival, errlog=its_log)
+        theirs = asyncio.run(_pages_a_second(quiet, "fetch", origin, max_length=8000))
     for door, us in doors.items():
         said = [f"{rate:.1f} pages/s, {read} read" for rate, read in (us, theirs)]
         work = f"{PAGES} pages through MCP over {door}; mcp-server-fetch over stdio"
