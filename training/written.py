@@ -82,6 +82,10 @@ class _Author:
         item = self.pick(['<li><a href="/{0}">{0}</a></li>', '<a href="/{0}">{0}</a> '])
         return f"<ul>{''.join(map(item.format, names))}</ul>"
 
+    def contents(self) -> str:
+        """A manual's menu, which may be far longer than the page."""
+        return f"<ul>{self.several(lambda: f'<li>{self.link()}</li>', 30, 250)}</ul>"
+
 
 def page(article: Row, random: Random) -> tuple[Row, bytes] | None:
     paragraphs = [line for line in article["text"].split("\n") if len(line) > 100]
@@ -129,6 +133,7 @@ def page(article: Row, random: Random) -> tuple[Row, bytes] | None:
     ]
     head = pick(["", '<meta property="og:type" content="article">'])
     head += f"<title>{pick([title, title + ' | ' + author.phrase(1, 3), author.phrase()])}</title>"
-    body = f"{head}{before.format(author.menu())}{main}{''.join(after)}"
+    menu = author.contents() if "nav" in before and random.random() < 0.25 else author.menu()
+    body = f"{head}{before.format(menu)}{main}{''.join(after)}"
     wanted = "\n".join(turbohtml.parse(main).stripped_strings)
     return {"id": article["id"], "url": article["url"], "text": wanted}, body.encode()
