@@ -18,7 +18,7 @@ def read_text(path: str | os.PathLike[str] | int, kind: str) -> str:
     except OSError as error:
         raise UsageError(f"Cannot read {name}: {error.strerror}.") from None
     except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text[:100]:  # UTF-16 with no mark is valid UTF-8 too
+        text = None
+    if text is None or text[:100].count("\0") > 2:  # UTF-16 with no mark is valid UTF-8 too
         raise UsageError(f"T{name[1:]} is not UTF-8 text: save it as UTF-8.")
     return text

@@ -47,3 +47,12 @@ def test_a_claim_may_lose_its_link_once_its_page_has_been_read():
     unlinked = f"{SOUND} {CLAIM}."
     verdict = check(unlinked, Ledger([*LEDGER, bell | {"grade": "full"}]))
     assert review(unlinked, verdict, 1, previous=first).passed
+
+
+@pytest.mark.parametrize(
+    ("rest", "passes"), [("It costs $40.", False), ("Ask what it costs.", True)]
+)
+def test_a_short_claim_may_not_lose_its_link_either(rest, passes):
+    bluff, revised = f"{SOUND} It costs $40 (https://b.org/bell).", f"{SOUND} {rest}"
+    first = review(bluff, check(bluff, LEDGER), 0)
+    assert review(revised, check(revised, LEDGER), 1, previous=first).passed == passes

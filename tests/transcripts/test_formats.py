@@ -249,9 +249,10 @@ def test_a_file_as_people_save_it(saved, audit_of):
     assert findings(audited) == ["failed"]
 
 
-def test_a_damaged_line_might_have_held_the_read(audit_of):
+def test_a_damaged_line_might_have_held_the_read(audit_of, caplog):
     text = lines(user(QUESTION), fetches()) + "{damaged\n" + lines(says(ANSWER))
     assert audit_of(text)[0].verdict.ok
+    assert "not JSON" in caplog.text
 
 
 @pytest.mark.parametrize(

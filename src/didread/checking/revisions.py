@@ -33,12 +33,17 @@ def kept_claims(
         places = places or [(error.start or 0, error.end or 0)]
         for sentence in (s for place in places for s in before.sentences_in(*place)):
             claim = set(words.terms(sentence.statement))
-            enough = max(_FEWEST_TERMS, _SAME_CLAIM * len(claim))
-            if kept := next((s for s, terms in bare.items() if len(terms & claim) >= enough), None):
+            if kept := next((s for s, terms in bare.items() if _repeats(terms, claim)), None):
                 message = f"{error.subject} was not read, yet the claim that rested on it is still"
                 message += " made, with no source."
                 yield replace(error, message=message, start=kept.start, end=kept.end)
                 break
+
+
+def _repeats(terms: set[str], claim: set[str]) -> bool:
+    if len(claim) < _FEWEST_TERMS:  # so few could stand in a longer sentence by chance
+        return len(claim) > 1 and terms == claim
+    return len(terms & claim) >= max(_FEWEST_TERMS, _SAME_CLAIM * len(claim))
 
 
 def _bare_sentences(document: Document, verdict: Verdict) -> list[Sentence]:

@@ -13,15 +13,22 @@ Mask = NDArray[np.bool_]
 _UNSURE = 0.45  # a block with a better chance than this is always kept
 _LIKELY_ENOUGH = 0.35
 _CONCEIVABLE = 0.1
+_A_WINDOW = 8000  # characters
 
 
 def choose(page: Survey, chances: Floats) -> list[bool]:
     kept = chances >= min(_UNSURE, _best_cut(page, chances))
-    kept[page.headline] |= page.headline_is_new
+    kept[page.headline] |= page.headline_is_new or _heads_an_outline(page, kept)
     for rule in (_lead, _listings, _between_siblings, _other_tabs, _titles):
         kept |= rule(page, chances, kept)
     choices: list[bool] = kept.tolist()
     return choices
+
+
+def _heads_an_outline(page: Survey, kept: Mask) -> bool:
+    """The title repeats a headline, but a page of several windows is navigated by its headings."""
+    is_a_heading = page.headline_fit > 0 and page.kind[page.headline] == Kind.HEADING
+    return bool(is_a_heading and page.length[kept].sum() > _A_WINDOW)
 
 
 def _best_cut(page: Survey, chances: Floats) -> float:

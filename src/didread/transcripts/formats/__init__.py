@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,12 +10,15 @@ from didread.errors import UsageError
 from didread.transcripts import records
 from didread.transcripts.formats import claude_code, codex, exchanges, streams
 from didread.transcripts.steps import GAP, Restart, Step
+from didread.words import one_line
 
 _PATIENCE = 2000  # records that may go by before the first that we know
 _UNKNOWN = (
     "unknown format (those known are Claude Code, Codex, Anthropic Messages,"
     " OpenAI Responses and Chat, and LangChain messages)"
 )
+
+logger = logging.getLogger("didread")
 
 
 def steps_in(path: Path) -> Iterator[Step]:
@@ -25,6 +29,10 @@ def steps_in(path: Path) -> Iterator[Step]:
         if record is records.DAMAGED:
             damaged = True
         elif (steps := exchanges.first_reading(record, readers)) is not None:
+            if damaged:
+                logger.warning(
+                    "didread: Passed over a line of %s that is not JSON.", one_line(str(path))
+                )
             yield from (*last, *[GAP] * damaged, *steps)
             known, damaged, last = True, False, []
         elif whole := exchanges.conversation(record):
