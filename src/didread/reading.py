@@ -41,8 +41,17 @@ class Reading:
         if request.render and isinstance(result, Page):
             # The task's later views are of this text, whether or not they ask for a browser again.
             plain = replace(request, render=None, wait_until=None, selector=None)
-            await self._keep(books, plain, result, private=True)
+            if not await self._is_kept(books, plain, result):
+                await self._keep(books, plain, result, private=True)
         return result
+
+    async def _is_kept(self, books: Books, request: ReadRequest, page: Page) -> bool:
+        """A cached view must not write its whole page to the store again."""
+        if page.age is None:
+            return False
+        key = self._key("page", books.id, request, request.url)
+        kept = (memo.result for memo in await self._cache.get(books.cache_store, key))
+        return any(isinstance(held, Page) and replace(held, age=page.age) == page for held in kept)
 
     async def _get_once(self, books: Books, request: ReadRequest) -> Page | Failure:
         shared = self._key("page", books.task.tenant, request, request.url)

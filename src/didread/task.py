@@ -19,8 +19,9 @@ from didread.deadline import Deadline
 from didread.errors import StoreError, UsageError
 from didread.gathering import Gathered, Progress, gather
 from didread.ledger import Ledger, entries_for
+from didread.net.browser import WAIT_UNTIL
 from didread.net.guard import Refused
-from didread.providers.protocol import WAIT_UNTIL, ReadRequest, SearchRequest, Services
+from didread.providers.protocol import ReadRequest, SearchRequest, Services
 from didread.reading import Reading
 from didread.requested import as_requested, is_known
 from didread.results import Failure, Hits, Page

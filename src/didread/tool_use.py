@@ -8,22 +8,22 @@ from __future__ import annotations
 import re
 
 
-def any_of(words: str) -> re.Pattern[str]:
+def _any_of(words: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(words.split())})\b")
 
 
-READS = any_of(r"(?:web|url)?(?:fetch|scrape|crawl|read|browse)\w* visit extract")
-SEARCHES_THE_WEB = any_of(
+READS = _any_of(r"(?:web|url)?(?:fetch|scrape|crawl|read|browse)\w* visit extract")
+SEARCHES_THE_WEB = _any_of(
     "web websearch internet online news google bing brave tavily exa duckduckgo duck ddg serp\\w*"
     " searx\\w* perplexity kagi firecrawl"
 )
-SEARCHES_ELSEWHERE = any_of(
+SEARCHES_ELSEWHERE = _any_of(
     "issues? pulls? files? code repos? repositories tools? route memory mail gmail messages? grep"
     r" \w*sql\w* postgres mongo\w* database db drive calendar notion slack jira confluence linear"
 )
 OUR_COMMAND = re.compile(r"\bdidread (?:read|search|gather)\b")
 
-_ACTS = any_of(
+_ACTS = _any_of(
     "add create update edit write save set delete remove post put patch send submit publish upload"
     " clone install subscribe register shorten bookmark notify comment todo task agent skill"
 )
@@ -36,12 +36,21 @@ def acts(verb: str) -> bool:
     return bool(_ACTS.search(verb)) and not READS.search(verb) and "search" not in verb
 
 
+def status_of(download: str) -> str:
+    found = _STATUS.match(download)
+    return found[1] or found[2] if found else ""
+
+
+def title_of(download: str) -> str:
+    found = _HEADLINE.search(download, 0, 3000)
+    return found[1] if found else ""
+
+
 def opening(download: str) -> str:
     """The status line or the title of what a command fetched: enough to tell a refusal by."""
-    if status := _STATUS.match(download):
-        return f"HTTP/1.1 {status[1] or status[2]}"
-    headline = _HEADLINE.search(download, 0, 3000)
-    return f"<title>{headline[1]}</title>" if headline else ""
+    if status := status_of(download):
+        return f"HTTP/1.1 {status}"
+    return f"<title>{title}</title>" if (title := title_of(download)) else ""
 
 
 def snake(name: str) -> str:

@@ -16,7 +16,7 @@ MAX_LENGTH = 8192
 
 _remembered = lru_cache(maxsize=4096)  # one read asks about its URL many times
 
-_WRAPPERS = dict(zip("<\"'`*([“«", ">\"'`*)]”»", strict=True))
+_WRAPPERS = {"<": ">", "(": ")", "[": "]", "“": "”", "«": "»"} | {mark: mark for mark in "\"'`*"}
 _SENTENCE_PUNCTUATION = ".,;:!?。，、；：！？"
 _MARKDOWN_LINK = re.compile(r'\[[^\[\]]*\]\((.+?)(?: "[^"]*")?\)')
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|\W*$))", re.IGNORECASE)

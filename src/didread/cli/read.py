@@ -8,7 +8,7 @@ import click
 from didread.cli import options
 from didread.cli.output import print_result
 from didread.errors import UsageError
-from didread.providers.protocol import WAIT_UNTIL
+from didread.net.browser import WAIT_UNTIL
 
 _VIEW_OPTIONS = ("find", "query", "outline", "offset", "whole", "refresh", "wait_until", "selector")
 

@@ -95,18 +95,16 @@ def _without_hidden_runs(file: io.BytesIO) -> io.BytesIO:
         styles = source.read(_STYLES) if _STYLES in source.namelist() else b""
         hiding = {style[1] for style in _STYLE.finditer(styles) if _VANISHES.search(style[0])}
 
-        def unless_hidden(part: re.Match[bytes]) -> bytes:
-            is_styled_away = hiding and hiding.intersection(_STYLED.findall(part[0]))
-            return (
-                b""
-                if is_styled_away or (part.re is _RUN and _VANISHES.search(part[0]))
-                else part[0]
-            )
+        def unless_styled_away(part: re.Match[bytes]) -> bytes:
+            return b"" if hiding and hiding.intersection(_STYLED.findall(part[0])) else part[0]
+
+        def unless_hidden(run: re.Match[bytes]) -> bytes:
+            return b"" if _VANISHES.search(run[0]) else unless_styled_away(run)
 
         for name in source.namelist():
             if not _PICTURES.search(name):
                 xml = _RUN.sub(unless_hidden, source.read(name))
-                target.writestr(name, _PARAGRAPH.sub(unless_hidden, xml) if hiding else xml)
+                target.writestr(name, _PARAGRAPH.sub(unless_styled_away, xml) if hiding else xml)
     return copy
 
 

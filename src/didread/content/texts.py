@@ -84,11 +84,9 @@ def _markdown(page: Page) -> Page | Failure:
 
 def _without_comments(text: str) -> str:
     """One that is never closed is text."""
-    end = max(text.rfind("-->"), text.rfind("[//]:"), text.rfind("[comment]:"))
-    if end < 0:
+    if not any(mark in text for mark in ("-->", "[//]:", "[comment]:")):
         return text
-    end = text.find("\n", end) % (len(text) + 1)
-    return (_CODE_OR_COMMENT.sub(lambda found: found[1] or "", text[:end]) + text[end:]).strip()
+    return _CODE_OR_COMMENT.sub(lambda found: found[1] or "", text).strip()
 
 
 def _unescaped(page: Page) -> Page:

@@ -18,8 +18,6 @@ from didread.settings import Settings
 from didread.store import Database
 from didread.workers.pools import Parsers
 
-WAIT_UNTIL = ("domcontentloaded", "load", "networkidle")
-
 
 @dataclass(frozen=True, kw_only=True)
 class ReadRequest:

@@ -91,10 +91,10 @@ def refusal_titled(title: str) -> Code | None:
 
 def refused_a_download(output: Output) -> bool:
     """A command such as `curl` ends well whatever the site said."""
-    opening = tool_use.opening(output.text)
-    if opening.startswith("<title>"):
-        return refusal_titled(opening[len("<title>") : -len("</title>")]) is not None
-    return output.is_error or opening[-3:] >= "400" or is_notice(output.text.strip())
+    status = tool_use.status_of(output.text)
+    if not status and (title := tool_use.title_of(output.text)):
+        return refusal_titled(title) is not None
+    return output.is_error or int(status or 0) >= 400 or is_notice(output.text.strip())
 
 
 def stated_code(data: object) -> Code | None:

@@ -16,7 +16,6 @@ AMPLE = 6000  # no notice has this much to say
 
 _LINK = re.compile(r"\[((?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)\]\((?:[^()\n]|\([^()\n]*+\))*+\)")
 _LETTER = re.compile(r"[^\W_]")
-_WORD = re.compile(r"[^\W_]+")
 _UNFILLED = re.compile(r"# \{\{[^{}]+\}\}")
 _FENCE = re.compile(r"[ >]*(?:```|~~~)")
 _HEADING = re.compile(r"(#{1,6}) ")
@@ -224,7 +223,7 @@ def _add(prose: Prose, text: str, found: Found, size: int, is_long: bool, is_hea
 
 
 def _letters(text: str) -> str:
-    return " ".join(_WORD.findall(text.lower())) or text
+    return " ".join(signals.WORD.findall(text.lower())) or text
 
 
 def _words_of(line: str) -> str:

@@ -19,7 +19,7 @@ from didread.words import fold
 _STEM = 7
 # Thai, kana, Han and Hangul: each character is taken as a word.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\ud7af]")
-_WORD = re.compile(r"[^\W_]+")
+WORD = re.compile(r"[^\W_]+")
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _RESPELLINGS = (
     ("’", "'"),
@@ -58,12 +58,12 @@ class Phrases:
         for section in sections:
             for spelling in _plain("\n".join(spellings(section))).split("\n"):
                 key = ""
-                for word in _WORD.findall(spelling):
+                for word in WORD.findall(spelling):
                     self._sections.setdefault(key := key + word[:_STEM] + " ", ())
                 self._sections[key] += (section,)
 
     def find(self, text: str) -> Found:
-        words = [word[:_STEM] + " " for word in _WORD.findall(_plain(text))]
+        words = [word[:_STEM] + " " for word in WORD.findall(_plain(text))]
         found: set[str] = set()
         others = covered_to = 0
         for start, key in enumerate(words):

@@ -4,3 +4,5 @@
 to the page and decides on its requests, all of which leave by the `proxy` and go `upstream`.
 `settling` says, from the text and the `traffic`, when the page is complete.
 """
+
+WAIT_UNTIL = ("domcontentloaded", "load", "networkidle")
