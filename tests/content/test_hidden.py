@@ -53,6 +53,7 @@ def test_text_hidden_by_its_style_is_left_out(style):
         "<template><p>{}</p></template>",
         "<noscript><p>{}</p></noscript>",
         "<dialog>{}</dialog>",
+        '<dialog style="visibility:hidden"><p style="visibility:visible">{}</p></dialog>',
         '<div class="modal fade" aria-hidden="true"><p>{}</p></div>',
         '<p class="sr-only">{}</p>',
         '<p class="sr-only focus:not-sr-only">{}</p>',

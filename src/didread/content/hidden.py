@@ -120,11 +120,15 @@ def _curtain(document: Document, unseen: list[Element]) -> Element | None:
     return wrapper if has_them_all and 2 * _length(wrapper) > _own_length(document) else None
 
 
-def _is_hidden(element: Element) -> bool:
+def _effect_on(element: Element) -> Effect | None:
     if "hidden" in element.attrs or element.matches(_CLOSED_DIALOGS):
-        return True
-    match styles.effect(element.attr("style") or ""):
-        case Effect.FADED:
+        return Effect.GONE
+    return styles.effect(element.attr("style") or "")
+
+
+def _is_hidden(element: Element) -> bool:
+    match _effect_on(element):
+        case Effect.FADED | Effect.INVISIBLE:
             return not element.matches(_ANIMATED)
         case Effect.NO_SIZE:
             # Layouts zero the size to close the gaps between children, which set their own.
@@ -135,7 +139,7 @@ def _is_hidden(element: Element) -> bool:
 
 def _spare_visible_parts(element: Element) -> None:
     """Alone among the ways to hide, `visibility` can be undone further in."""
-    if styles.only_invisible(element.attr("style") or "") and "hidden" not in element.attrs:
+    if _effect_on(element) is Effect.INVISIBLE:
         for part in element.select(_MADE_VISIBLE):
             if element in part.ancestors and not any(map(_is_hidden, _between(part, element))):
                 element.insert_before(part)

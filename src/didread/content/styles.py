@@ -39,18 +39,13 @@ _LONGEST_REMEMBERED = 500
 class Effect(Enum):
     GONE = auto()
     FADED = auto()  # as a section is until it is scrolled to
+    INVISIBLE = auto()  # faded by `visibility` alone, which a child may undo
     NO_SIZE = auto()  # of its own text: children may set theirs
 
 
 def effect(style: str) -> Effect | None:
     """A page repeats a few styles many times."""
     return _remembered(style) if len(style) < _LONGEST_REMEMBERED else _effect(_in_force(style))
-
-
-def only_invisible(style: str) -> bool:
-    """Whether it hides by `visibility`, and by nothing else."""
-    rest, hides = _INVISIBLE.subn(";", _in_force(style))
-    return bool(hides) and not _effect(rest)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -70,9 +65,12 @@ def _effect(style: str) -> Effect | None:
     # Padding gives a box of no height its shape, and pushes back what a margin pulled away.
     if _GONE.search(style) or (is_squeezed and "padding" not in style) or _lacks_contrast(style):
         return Effect.GONE
-    if _INVISIBLE.search(style) or _TRANSPARENT.search(style):
-        return None if _MOVES.search(style) else Effect.FADED
-    return Effect.NO_SIZE if _NO_SIZE.search(style) else None
+    is_transparent, has_no_size = _TRANSPARENT.search(style), _NO_SIZE.search(style)
+    if not (is_transparent or _INVISIBLE.search(style)):
+        return Effect.NO_SIZE if has_no_size else None
+    if _MOVES.search(style):
+        return None
+    return Effect.FADED if is_transparent or has_no_size else Effect.INVISIBLE
 
 
 def _lacks_contrast(style: str) -> bool:
