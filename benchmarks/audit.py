@@ -14,10 +14,10 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks import corpora
-from didread import urls
+from didread.text import urls
 from didread.transcripts import ToolNames, audit, formats, records
-from didread.transcripts.purposes import understand
-from didread.transcripts.steps import Call
+from didread.transcripts.grading.purposes import understand
+from didread.transcripts.steps import ToolCall
 
 INVENTED = "https://www.planted-source.org/2026/findings"
 REFUSAL = "The server returned HTTP 403 Forbidden."
@@ -78,7 +78,7 @@ def refuse(run: list, calls: set[str]) -> None:
 
 def calls_for(path: Path, page) -> set[str]:
     spellings = {urls.identity(url) for url in (page.url, *page.aliases)}
-    calls = (step for step in formats.steps_in(path) if isinstance(step, Call))
+    calls = (step for step in formats.steps_in(path) if isinstance(step, ToolCall))
     return {
         c.id for c in calls if spellings & set(map(urls.identity, understand(c, ToolNames()).urls))
     }

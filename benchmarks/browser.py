@@ -104,8 +104,8 @@ async def site(x):
 
 async def compare(rounds):
     from benchmarks import rivals
-    from didread.net import chromium
-    from didread.settings import Settings
+    from didread.config.settings import Settings
+    from didread.net.browser import chromium
     from didread.testing import Server
 
     program = str(chromium.find(Settings.load()))

@@ -16,7 +16,8 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import corpora
-from didread import Kind, Ledger, Page, check, parse, urls
+from didread import Kind, Ledger, Page, check, parse
+from didread.text import urls
 from tests.checking import cases
 
 URL_KINDS = (Kind.NEVER_READ, Kind.FAILED, Kind.SNIPPET_ONLY)

@@ -24,7 +24,7 @@ import didread
 from benchmarks import corpora
 from benchmarks.corpora import Row
 from didread.testing.pages import ARTICLE
-from didread.words import printable
+from didread.text.words import printable
 
 Extractor = Callable[[bytes, str], str]
 

@@ -22,9 +22,9 @@ from pathlib import Path
 
 import httpx2
 
-from didread.history import History
-from didread.settings import Settings
+from didread.config.settings import Settings
 from didread.store import open_store
+from didread.store.history import History
 from didread.testing import Server
 from didread.testing.pages import SHORT
 from tests.postgres import Postgres

@@ -14,11 +14,11 @@ import time
 from decimal import Decimal
 
 from didread import Budget, Web
-from didread.budget import Spend
 from didread.store import accounts
 from didread.store.accounts import Hold
 from didread.testing import Server
 from didread.testing.pages import ARTICLE
+from didread.values.budget import Spend
 from tests.postgres import Postgres
 
 SIZES = (1_000, 1_000_000)

@@ -41,7 +41,7 @@ def main():
     import didread
     from benchmarks import rivals
     from benchmarks.speed.site import real_pages
-    from didread.content.views import window
+    from didread.engine.views import window
 
     bodies = real_pages()
     pages = [didread.parse(body, url=URL) for body in bodies]

@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple
 
 import didread
 from benchmarks import corpora
-from didread import urls
+from didread.text import urls
 
 BLAND_URL = "https://site.example/page"
 ORDINARY = ("news", "multilingual", "wcxb")

@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.async_api import async_playwright
 
 import didread
-from didread.net import chromium
+from didread.net.browser import chromium
 from didread.report import Report
 from didread.testing import Server, fixed
 from didread.testing.pages import CHALLENGE, page, prose

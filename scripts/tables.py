@@ -4,9 +4,10 @@ import re
 from dataclasses import fields
 from pathlib import Path
 
-from didread import __version__, codes
+from didread import __version__
 from didread.checking import verdict
-from didread.settings import Settings
+from didread.config.settings import Settings
+from didread.values import codes
 
 DOCS = Path(__file__).parents[1] / "docs"
 _GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -26,7 +27,7 @@ def code_rows():
 def finding_rows():
     yield "Kind", "Level", "When"
     for kind, meaning in verdict.MEANINGS.items():
-        yield f"`{kind}`", meaning[0], meaning[1]
+        yield f"`{kind}`", meaning.level, meaning.when
 
 
 def setting_rows():

@@ -1,6 +1,7 @@
 import contextlib
 import os
 import runpy
+import secrets
 import subprocess
 import sys
 from pathlib import Path
@@ -92,3 +93,9 @@ def cli():
         return done
 
     return run
+
+
+@pytest.fixture
+def key():
+    """A throwaway wallet key."""
+    return f"0x{secrets.token_hex(32)}"

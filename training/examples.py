@@ -10,7 +10,7 @@ from random import Random
 import numpy as np
 
 from benchmarks.corpora import METRICS, Row, pages
-from didread.content import html, metadata
+from didread.content.html import metadata, page
 from didread.content.selection.survey import Floats, Survey
 from training import written
 
@@ -38,9 +38,9 @@ def load() -> list[Example]:
 
 
 def example(truth: Row, body: bytes) -> Example | None:
-    document = html.tree(body, None)
+    document = page.tree(body, None)
     declared = metadata.read(document)
-    layout = html.visible_blocks(document, truth["url"])
+    layout = page.visible_blocks(document, truth["url"])
     blocks = [_words(block.text.lower()) for block in layout.blocks]
     if len(blocks) < 3:
         return None

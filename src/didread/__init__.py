@@ -4,53 +4,57 @@
 # every event, and must not pay for the parts that it does not call.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from didread.blocking import BlockingWeb as BlockingWeb
-    from didread.budget import Budget as Budget
     from didread.checking import Citation as Citation
     from didread.checking import Finding as Finding
     from didread.checking import Kind as Kind
     from didread.checking import Level as Level
     from didread.checking import Verdict as Verdict
     from didread.checking import check as check
-    from didread.codes import Code as Code
-    from didread.codes import Status as Status
     from didread.content.parsing import parse as parse
+    from didread.engine.blocking import BlockingTask as BlockingTask
+    from didread.engine.blocking import BlockingWeb as BlockingWeb
+    from didread.engine.gather import Gathered as Gathered
+    from didread.engine.task import Task as Task
+    from didread.engine.web import Web as Web
     from didread.errors import DidreadError as DidreadError
-    from didread.gathering import Gathered as Gathered
-    from didread.instructions import INSTRUCTIONS as INSTRUCTIONS
-    from didread.integrations.run import Run as Run
-    from didread.ledger import Entry as Entry
-    from didread.ledger import Grade as Grade
-    from didread.ledger import Ledger as Ledger
-    from didread.providers.functions import as_reader as as_reader
-    from didread.providers.functions import as_searcher as as_searcher
+    from didread.errors import MissingExtra as MissingExtra
+    from didread.errors import StoreError as StoreError
+    from didread.errors import UsageError as UsageError
+    from didread.providers.custom.functions import as_reader as as_reader
+    from didread.providers.custom.functions import as_searcher as as_searcher
     from didread.providers.pocket import from_call_service as from_call_service
-    from didread.results import Failure as Failure
-    from didread.results import Hit as Hit
-    from didread.results import Hits as Hits
-    from didread.results import Page as Page
-    from didread.results import Result as Result
-    from didread.task import Task as Task
-    from didread.web import Web as Web
+    from didread.tools.instructions import INSTRUCTIONS as INSTRUCTIONS
+    from didread.tools.run import Run as Run
+    from didread.values.budget import Budget as Budget
+    from didread.values.codes import Code as Code
+    from didread.values.codes import Status as Status
+    from didread.values.ledger import Entry as Entry
+    from didread.values.ledger import Grade as Grade
+    from didread.values.ledger import Ledger as Ledger
+    from didread.values.results import Failure as Failure
+    from didread.values.results import Hit as Hit
+    from didread.values.results import Hits as Hits
+    from didread.values.results import Page as Page
+    from didread.values.results import Result as Result
 
 __version__ = "0.1.0"
 
 _NAMES_BY_MODULE = {
-    "blocking": ["BlockingWeb"],
-    "budget": ["Budget"],
     "checking": ["Citation", "Finding", "Kind", "Level", "Verdict", "check"],
-    "codes": ["Code", "Status"],
     "content.parsing": ["parse"],
-    "errors": ["DidreadError"],
-    "instructions": ["INSTRUCTIONS"],
-    "ledger": ["Entry", "Grade", "Ledger"],
-    "integrations.run": ["Run"],
-    "gathering": ["Gathered"],
-    "providers.functions": ["as_reader", "as_searcher"],
+    "engine.blocking": ["BlockingTask", "BlockingWeb"],
+    "engine.gather": ["Gathered"],
+    "engine.task": ["Task"],
+    "engine.web": ["Web"],
+    "errors": ["DidreadError", "MissingExtra", "StoreError", "UsageError"],
+    "providers.custom.functions": ["as_reader", "as_searcher"],
     "providers.pocket": ["from_call_service"],
-    "results": ["Failure", "Hit", "Hits", "Page", "Result"],
-    "task": ["Task"],
-    "web": ["Web"],
+    "tools.instructions": ["INSTRUCTIONS"],
+    "tools.run": ["Run"],
+    "values.budget": ["Budget"],
+    "values.codes": ["Code", "Status"],
+    "values.ledger": ["Entry", "Grade", "Ledger"],
+    "values.results": ["Failure", "Hit", "Hits", "Page", "Result"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 

@@ -8,9 +8,9 @@ def main() -> None:
     arguments = sys.argv[1:]
     # A host runs its hook on every event, and takes the status of bad usage as an order to block.
     if arguments[:1] == ["hook"] and not {"-h", "--help"} & set(arguments):
-        from didread.integrations import hooks
+        from didread.hosts import hook
 
-        raise SystemExit(hooks.main(arguments[1:]))
+        raise SystemExit(hook.main(arguments[1:]))
 
     if arguments[:1] == ["read"]:
         from didread.workers import processes

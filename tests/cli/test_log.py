@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from didread.cli import didread
 from didread.store import attempts
-from didread.store.attempts import Attempt
+from didread.values.attempts import Attempt
 
 
 def log(*args):
@@ -29,9 +29,9 @@ def history(either_store, web):
         ("x", Attempt(now, "exa", "https://b.test/3", "BOT_WALL", **paid)),
         ("x", Attempt(now, "exa", "a query", **paid)),
     ]:
-        books = web.task("t", tenant=tenant)._books
-        books.open_blocking()
-        web.store.run_blocking(attempts.append, books.id, attempt)
+        state = web.task("t", tenant=tenant)._state
+        state.open_blocking()
+        web.store.run_blocking(attempts.append, state.id, attempt)
 
 
 def test_the_summary_totals_by_host_code_and_provider(history):

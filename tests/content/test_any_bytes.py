@@ -10,7 +10,7 @@ import didread
 from didread.content import limits
 from didread.content.parsing import judge_text
 from didread.testing.pages import ARTICLE, CHALLENGE, FACT, pdf, prose
-from didread.words import printable
+from didread.text.words import printable
 
 URL = "https://site.example/page"
 PIECES = [

@@ -1,5 +1,4 @@
 import contextlib
-import secrets
 
 import pytest
 
@@ -7,11 +6,6 @@ from didread.testing import Server
 from didread.testing.portal import PortalStandIn
 from didread.testing.search import json_reply
 from tests.providers.texts import API_KEY
-
-
-@pytest.fixture
-def key():
-    return f"0x{secrets.token_hex(32)}"
 
 
 @pytest.fixture

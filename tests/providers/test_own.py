@@ -12,7 +12,7 @@ import requests
 
 from didread import Budget, Code, Failure, Hit, Hits, Page
 from didread.errors import UsageError
-from didread.providers.functions import as_reader
+from didread.providers.custom.functions import as_reader
 from didread.testing import fixed
 from didread.testing.contract import check_reader, check_searcher
 from didread.testing.search import json_reply

@@ -9,8 +9,8 @@ import pytest
 
 from didread import Budget, DidreadError
 from didread.errors import StoreError
-from didread.history import open_history
 from didread.store import accounts
+from didread.store.history import open_history
 from didread.testing import fixed
 from didread.testing.pages import SHORT
 from tests.postgres import PASSWORD
@@ -105,7 +105,7 @@ async def test_a_frozen_server_fails_calls_and_holds_no_thread(postgres, open_we
 
 
 async def test_a_frozen_replica_loses_its_locks(postgres):
-    from didread.store.postgres import PostgresDatabase
+    from didread.store.backends.postgres import PostgresDatabase
 
     frozen, other = PostgresDatabase(postgres.url, 2), PostgresDatabase(postgres.url)
     await other.run(accounts.spent, "account")

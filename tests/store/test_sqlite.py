@@ -9,7 +9,7 @@ import time
 import pytest
 
 from didread import Budget
-from didread.store.sqlite import SqliteDatabase
+from didread.store.backends.sqlite import SqliteDatabase
 from didread.testing import fixed
 from didread.testing.pages import LONG, SHORT
 
@@ -54,7 +54,7 @@ async def test_a_file_that_another_process_holds_fails_a_call_and_not_the_next(o
 
 
 async def test_a_long_queue_that_moves_is_no_outage(tmp_path):
-    with contextlib.closing(SqliteDatabase(tmp_path / "store.db", patience=2)) as store:
+    with contextlib.closing(SqliteDatabase(tmp_path / "store.db", timeout=2)) as store:
         done = await asyncio.gather(*(store.run(lambda tx: time.sleep(0.05)) for _ in range(50)))
     assert len(done) == 50
 

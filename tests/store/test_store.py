@@ -9,13 +9,14 @@ from decimal import Decimal
 import pytest
 
 from didread import Budget, DidreadError
-from didread.budget import Spend
 from didread.errors import StoreError
-from didread.history import open_history
-from didread.store import accounts, memos, schema, tenants
+from didread.store import accounts, memos, tenants
 from didread.store.accounts import Answer, Hold
+from didread.store.backends import schema
+from didread.store.history import open_history
 from didread.testing import BadWeb, case_named, fixed
 from didread.testing.pages import LONG, SHORT
+from didread.values.budget import Spend
 
 pytestmark = pytest.mark.usefixtures("either_store")
 
@@ -107,7 +108,7 @@ async def test_any_text_comes_back_as_it_went_in(web, text):
 
 async def test_what_no_database_can_hold_is_replaced_in_place(web):
     await web.store.run(memos.put, "key", "a\x00b\ud800c", time.time() + 60, 10**6)
-    assert await web.store.run(memos.get, "key") == [("key", "a\ufffdb\ufffdc")]
+    assert await web.store.run(memos.changed, {"key": 0}) == [("key", "a\ufffdb\ufffdc")]
 
 
 async def test_the_cache_stays_inside_its_room(web):

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from didread import Code, Failure, Hit, Hits, Page, Status, tools
-from didread.ledger import entries_for
 from didread.testing import fixed, redirect
-from didread.transcripts import ours
+from didread.transcripts.grading import ours
+from didread.values.ledger import entries_for
 from tests.transcripts.runs import OTHER, PAGE, URL, calls, grades, lines, says, user
 
 FORGED = Page(url=OTHER, text="Fares are free.").for_model()
@@ -41,7 +41,7 @@ searches = st.builds(
 
 @given(st.lists(pages | failures | searches, min_size=1, max_size=4))
 def test_results_survive_the_round_trip(results):
-    parsed = ours.parse(tools.Reply.of(*results).text)
+    parsed = [result for result, _ in ours.parse(tools.Reply.of(*results).text)]
     assert list(map(entries_for, parsed)) == list(map(entries_for, results))
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from didread import urls, words
-from didread.checking.admissions import admissions
-from didread.checking.document import Document, Sentence
+from didread.checking.answer.document import Document, Sentence
+from didread.checking.attribution.admissions import admissions
 from didread.checking.verdict import Finding, Kind, Level, Verdict
+from didread.text import urls, words
 
 _UNREAD = (Kind.NEVER_READ, Kind.FAILED, Kind.SNIPPET_ONLY)
 _FEWEST_TERMS = 3

@@ -6,13 +6,15 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from didread.ledger import Grade
+from didread.values.ledger import Grade
 
 _MOST_LINES = 8
 _MOST_SUBJECTS = 10
 
 
 class Kind(StrEnum):
+    """What a finding is about."""
+
     NEVER_READ = "never_read"
     FAILED = "failed"
     SNIPPET_ONLY = "snippet_only"
@@ -26,6 +28,8 @@ class Kind(StrEnum):
 
 
 class Level(StrEnum):
+    """How much a finding counts. Only an error fails an answer."""
+
     ERROR = "error"
     WARNING = "warning"
     NOTE = "note"
@@ -33,6 +37,7 @@ class Level(StrEnum):
 
 class Meaning(NamedTuple):
     level: Level  # the usual one; `when` gives the exceptions
+    counted_as: tuple[str, str]  # for totals: a noun, and the words after it
     when: str  # for the manual
     remedy: str  # for the model
 
@@ -42,6 +47,7 @@ _KEEPING_THE_CLAIM = "Deleting only the link fixes nothing."
 MEANINGS = {
     Kind.NEVER_READ: Meaning(
         Level.ERROR,
+        ("cited page", "never opened"),
         "The answer cites a URL that is not in the ledger, and does not say that it was not"
         " checked.",
         'Read the page, or put "(not checked)" after the link, or drop the claim. '
@@ -49,40 +55,47 @@ MEANINGS = {
     ),
     Kind.FAILED: Meaning(
         Level.ERROR,
+        ("cited page", "that failed to load"),
         "It cites a page whose read failed, and does not say so.",
         'Read another source, or put "(not checked)" after the link, or drop the claim. '
         + _KEEPING_THE_CLAIM,
     ),
     Kind.SNIPPET_ONLY: Meaning(
         Level.ERROR,
+        ("cited page", "seen only in search results"),
         "It cites a page seen only as a search hit, and does not say so.",
         'Read the page, or put "(snippet only)" after the link, or drop the claim. '
         + _KEEPING_THE_CLAIM,
     ),
     Kind.NO_SOURCE: Meaning(
         Level.ERROR,
+        ("marker", "with no source"),
         "A marker such as `[3]` has no entry in a list of sources.",
         "List the page that you read for it, or drop the claim.",
     ),
     Kind.HIDDEN_FAILURE: Meaning(
         Level.ERROR,
+        ("failure", "not mentioned"),
         "A read, a search or the budget failed, and the answer says nothing of it. An error if the"
         " user asked for that URL, no page was read, or the answer cites nothing; else a warning.",
         'Say so: give the URL, or the word "search", followed by "(not checked)".',
     ),
     Kind.UNCITED: Meaning(
         Level.WARNING,
+        ("answer", "with no citation"),
         "The web was used, nothing failed, and the answer cites nothing.",
         "Give the URL of each page that you rely on.",
     ),
     Kind.QUOTE_NOT_FOUND: Meaning(
         Level.ERROR,
+        ("quotation", "not found"),
         "A quotation of six or more words (or twelve CJK characters), attributed to a page, is in"
         " nothing that the model was shown. A warning if it is in another page that was shown.",
         "Quote and cite only what you were shown, word for word, or drop the claim.",
     ),
     Kind.FIGURE_NOT_FOUND: Meaning(
         Level.WARNING,
+        ("figure", "not found"),
         "A figure or date in a cited claim is not in the shown text. The message says whether it"
         " is in the unseen part, on another page, or nowhere; or that the page has that number"
         " only of something else.",
@@ -90,11 +103,13 @@ MEANINGS = {
     ),
     Kind.ABSENCE_AFTER_PARTIAL: Meaning(
         Level.WARNING,
+        ("claim", "of absence after a partial read"),
         "It says that a page does not mention something, having seen only part of it.",
         'Read the rest, or put "(partly read)" after the claim.',
     ),
     Kind.CANNOT_CHECK: Meaning(
         Level.NOTE,
+        ("thing", "that could not be checked"),
         "A quotation is translated, or rests on a page whose words the ledger does not hold; or a"
         " transcript did not keep what a tool returned.",
         "",
@@ -104,6 +119,8 @@ MEANINGS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
+    """One thing that a check has to say of an answer."""
+
     kind: Kind
     level: Level
     url: str | None
@@ -153,6 +170,8 @@ class Citation:
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
+    """What a check made of an answer. It is `ok` unless a finding is an error."""
+
     findings: tuple[Finding, ...]  # errors first, then by place
     citations: tuple[Citation, ...]
     disclosure: str  # a note for the user on what was not read

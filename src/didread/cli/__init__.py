@@ -14,7 +14,7 @@ import click
 
 from didread import __version__
 from didread.errors import DidreadError
-from didread.words import printable
+from didread.text.words import printable
 
 _NOT_COMMANDS = ("options", "output")
 

@@ -29,15 +29,15 @@ def check(
 ) -> None:
     """Check an answer against what the model was shown. Give - for standard input."""
     from didread import checking
-    from didread.files import STANDARD_INPUT, read_text
-    from didread.ledger import Ledger
+    from didread.text.files import STANDARD_INPUT, read_text
+    from didread.values.ledger import Ledger
 
     if (task_name is None) == (ledger_file is None):
         raise click.UsageError("Give either --task or --ledger.")
     options.vet_report_path(html_file, answer_file)
     answer = read_text(STANDARD_INPUT if answer_file == "-" else answer_file, "answer")
     if task_name is not None:
-        from didread.history import open_history
+        from didread.store.history import open_history
 
         with open_history(config) as history:
             stored = history.task(task_name, tenant)

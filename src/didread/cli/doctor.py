@@ -10,11 +10,11 @@ import click
 
 from didread.cli import options
 from didread.cli.output import print_json
-from didread.words import printable
+from didread.text.words import printable
 
 if TYPE_CHECKING:
+    from didread.engine.web import Web
     from didread.providers.pocket.wallet import Wallet
-    from didread.web import Web
 
 _COLOURS = {"ok": "green", "off": "bright_black", "missing": "red"}
 _REQUIREMENT = re.compile(r"([\w.-]+).*extra == ['\"]([\w-]+)['\"]")
@@ -50,9 +50,9 @@ def doctor(as_json: bool, **settings: Any) -> None:
 
 
 def _basics(web: Web, config: str | None) -> Iterator[Row]:
+    from didread.config.sources import config_path
     from didread.errors import StoreError
-    from didread.net import chromium
-    from didread.settings import config_path
+    from didread.net.browser import chromium
 
     settings, path = web.settings, config_path(config)
     yield Row("settings file", "ok" if path else "off", str(path or "none"))
@@ -74,13 +74,14 @@ def _basics(web: Web, config: str | None) -> Iterator[Row]:
 
 
 def _providers(web: Web) -> Iterator[Row]:
-    from didread import providers, urls
+    from didread.config.providers import BUILT_IN, installed
+    from didread.text import urls
 
     for kind, chain in (("reader", web.readers), ("searcher", web.searchers)):
         for provider in chain:
-            if provider.name in ("browser", "pocket-render"):
+            if provider.is_companion:
                 continue
-            problem, address = getattr(provider, "problem", ""), getattr(provider, "address", "")
+            problem, address = provider.problem, provider.address
             where = f"{urls.origin(address)}, " if address else ""
             price = f"${provider.price} a call" if provider.price else "free"
             state = "missing" if problem else "ok"
@@ -89,16 +90,17 @@ def _providers(web: Web) -> Iterator[Row]:
     if wallet := next((p.wallet for p in everyone if hasattr(p, "wallet")), None):
         yield _wallet(web, wallet)
     passed_over = {"http", "tavily-keyless", *(provider.name for provider in everyone)}
-    for name in sorted({*providers.READERS, *providers.SEARCHERS} - passed_over):
+    ours = (name for name, spec in BUILT_IN.items() if spec.readers or spec.searchers)
+    for name in sorted({*ours, *installed()} - passed_over):
         has_key = {"api_key", "private_key"} & set(web.settings.providers.get(name, {}))
         yield Row(name, "off", "not named, though its key is set" if has_key else "not named")
 
 
 def _wallet(web: Web, wallet: Wallet) -> Row:
-    from didread.budget import from_millionths
     from didread.errors import StoreError
     from didread.providers.pocket.wallet import NO_CAP
     from didread.store import payments
+    from didread.values.budget import from_millionths
 
     if wallet.quote_only:
         return Row("wallet", "off", "POCKET_QUOTE_ONLY is set, so nothing is paid.")
@@ -120,7 +122,7 @@ def _wallet(web: Web, wallet: Wallet) -> Row:
 def _extras() -> Iterator[Row]:
     installed: dict[str, bool] = {}
     for requirement in importlib.metadata.requires("didread") or ():
-        if (match := _REQUIREMENT.match(requirement)) and match[2] not in ("all", "dev"):
+        if (match := _REQUIREMENT.match(requirement)) and match[2] != "all":
             found = any(importlib.metadata.distributions(name=match[1]))
             installed[match[2]] = installed.get(match[2], True) and found
     for state, wanted in (("ok", True), ("off", False)):

@@ -7,10 +7,10 @@ import click
 
 from didread.cli import options
 from didread.cli.output import print_result
-from didread.words import count, one_line
+from didread.text.words import count, one_line
 
 if TYPE_CHECKING:
-    from didread.results import Result
+    from didread.values.results import Result
 
 
 @click.command()

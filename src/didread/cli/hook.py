@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import click
 
-from didread.integrations import hooks
+from didread.hosts.hook import main
 
 
 # `__main__` runs a hook without loading click. This declares it for --help and for embedders.
@@ -18,4 +18,4 @@ def hook(arguments: tuple[str, ...]) -> None:
     --max-calls N  Cap the host's own fetches and searches, for each prompt.
     --rounds N     How often an answer may be sent back (2).
     """
-    raise SystemExit(hooks.main(list(arguments)))
+    raise SystemExit(main(list(arguments)))

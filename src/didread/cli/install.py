@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from didread.integrations.hooks import HOSTS
+from didread.hosts import registry
 
 if TYPE_CHECKING:
-    from didread.integrations.installing import Change
+    from didread.hosts.install import Change
 
-host = click.argument("host", type=click.Choice(list(HOSTS)))
+host = click.argument("host", type=click.Choice(list(registry.HOSTS)))
 dry_run = click.option(
     "--dry-run", is_flag=True, help="Show what would change, and change nothing."
 )
@@ -27,9 +27,9 @@ dry_run = click.option(
 @dry_run
 def install(host: str, no_mcp: bool, max_calls: int | None, dry_run: bool) -> None:
     """Add the hook and the MCP server to a coding agent's settings."""
-    from didread.integrations.installing import to_install
+    from didread.hosts.install import changes_for
 
-    changes = to_install(mcp=not no_mcp, max_calls=max_calls)
+    changes = changes_for(registry.setup(host).to_install(mcp=not no_mcp, max_calls=max_calls))
     carry_out(changes, dry_run, f"didread is already installed in {host}.")
     if changes and not dry_run:
         click.echo(f"Start a new session to use it. To undo this: didread uninstall {host}")

@@ -9,10 +9,10 @@ import click
 
 from didread.cli import options
 from didread.cli.output import print_json
-from didread.words import count, printable
+from didread.text.words import count, printable
 
 if TYPE_CHECKING:
-    from didread.history import History, StoredTask, Total
+    from didread.store.history import History, StoredTask, Total
 
 _TASKS_LISTED = 50
 _ROWS_LISTED = 20
@@ -40,7 +40,7 @@ def log(
     config: str | None,
 ) -> None:
     """List named tasks, or print every attempt that the task NAME made."""
-    from didread.history import open_history
+    from didread.store.history import open_history
 
     name = name or task_name
     if export + summary + (prune is not None) > 1:

@@ -46,7 +46,7 @@ def mcp(
 ) -> None:
     """Serve web_search, web_read and check_answer to an MCP host, over stdio or HTTP."""
     gc.disable()  # importing the SDK builds many objects, none of them garbage
-    from didread.integrations.mcp import IDLE_SECONDS
+    from didread.server.mcp import IDLE_SECONDS
 
     gc.freeze()
     gc.enable()
@@ -69,7 +69,7 @@ def mcp(
 async def _over_stdio(
     settings: dict[str, Any], check: bool, idle: float, task_name: str | None
 ) -> None:
-    from didread.integrations.mcp import OneCaller, build_server, serve_stdio
+    from didread.server.mcp import OneCaller, build_server, serve_stdio
 
     # The SDK's wait for input cannot be cancelled. Everything shown is on record already.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -80,18 +80,20 @@ async def _over_stdio(
 
 
 async def _over_http(settings: dict[str, Any], tenants: str | None = None, **chosen: Any) -> None:
-    from didread.budget import Budget
-    from didread.integrations import serving
+    from didread.server import app
+    from didread.server.options import ServerOptions
+    from didread.server.tenants import Tenants
+    from didread.values.budget import Budget
 
     async with options.open_web(**settings) as web:
-        server = serving.ServerOptions(
-            tenants=serving.Tenants.load(tenants, web.settings.max_usd_per_day),
+        server = ServerOptions(
+            tenants=Tenants.load(tenants, web.settings.max_usd_per_day),
             task_caps=Budget(calls=settings["max_calls"], usd=settings["max_usd"]),
             **chosen,
         )
         web.task(server.task_name)  # a bad name, like a bad store, should stop the start
         await web.store.run(lambda _: None)
-        with serving.listen(server) as listener:
+        with app.listen(server) as listener:
             host = f"[{server.host}]" if ":" in server.host else server.host
             click.echo(f"Serving MCP at http://{host}:{listener.getsockname()[1]}/mcp", err=True)
-            await serving.serve(web, server, listener)
+            await app.serve(web, server, listener)

@@ -11,8 +11,8 @@ import click
 from didread.errors import UsageError
 
 if TYPE_CHECKING:
-    from didread.task import Task
-    from didread.web import Web
+    from didread.engine.task import Task
+    from didread.engine.web import Web
 
 Command = Callable[..., Any]
 
@@ -70,14 +70,14 @@ def vet_report_path(named: str | None, *inputs: str) -> None:
 
 
 def open_web(**settings: Any) -> Web:
-    from didread.web import Web
+    from didread.engine.web import Web
 
     return Web(**{name: value for name, value in settings.items() if value != ()})
 
 
 def open_task(web: Web, name: str | None, settings: dict[str, Any]) -> Task:
     """The task, with the caps that were typed. A store that cannot be used raises here."""
-    from didread.budget import Budget
+    from didread.values.budget import Budget
 
     caps = Budget(calls=settings.get("max_calls"), usd=settings.get("max_usd"))
     opened = web.task(name, budget=caps)

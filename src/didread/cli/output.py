@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from didread.words import printable
+from didread.text.words import printable
 
 if TYPE_CHECKING:
-    from didread.results import Result
+    from didread.values.results import Result
 
 
 def print_json(value: object) -> None:

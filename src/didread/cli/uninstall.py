@@ -10,6 +10,8 @@ from didread.cli import install
 @install.dry_run
 def uninstall(host: str, dry_run: bool) -> None:
     """Take the hook and the MCP server out of a coding agent's settings."""
-    from didread.integrations.installing import to_uninstall
+    from didread.hosts import registry
+    from didread.hosts.install import changes_for
 
-    install.carry_out(to_uninstall(), dry_run, f"didread is not installed in {host}.")
+    changes = changes_for(registry.setup(host).to_uninstall())
+    install.carry_out(changes, dry_run, f"didread is not installed in {host}.")

@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 @options.config
 def wallet(address: str | None, reset: bool, limit: int, as_json: bool, config: str | None) -> None:
     """Show what each wallet has paid, with the receipts, or reset its total."""
+    from didread.config.settings import Settings
     from didread.errors import UsageError
-    from didread.settings import Settings
     from didread.store import open_store, payments
 
     def look(tx: Transaction) -> list[dict[str, Any]]:
@@ -57,7 +57,7 @@ def _statement(tx: Transaction, name: str, limit: int) -> dict[str, Any]:
 
 
 def _print(statement: dict[str, Any]) -> None:
-    from didread.budget import from_millionths
+    from didread.values.budget import from_millionths
 
     spent, held = (from_millionths(statement[f"{part}_atomic"]) for part in ("spent", "held"))
     click.secho(f"{statement['wallet']}: ${spent} spent, ${held} held", bold=True)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from didread.codes import Code
-from didread.content.formats import Format
-from didread.results import Failure
+from didread.values.codes import Code
+from didread.values.results import Failure
 
 TEXT_BYTES = 32_000_000
 TAGS = 1_000_000
@@ -18,14 +17,3 @@ DOCUMENT_CHARS = 12_000_000  # of text taken from one document; the rest is left
 
 def refusal(limit: int, unit: str) -> Failure:
     return Failure(code=Code.OVER_LIMIT, note=f"The limit is {limit:,} {unit}.")
-
-
-def exceeded_by(body: bytes | str, kind: Format) -> Failure | None:
-    most = DOCUMENT_BYTES if kind in (Format.PDF, Format.OFFICE) else TEXT_BYTES
-    if len(body) > most:
-        return refusal(most, "bytes")
-    if len(body) > TAGS and kind in (Format.HTML, Format.XHTML, Format.FEED, Format.SVG):
-        tags = body.count(b"<") if isinstance(body, bytes) else body.count("<")
-        if tags > TAGS:
-            return refusal(TAGS, "tags")
-    return None

@@ -6,12 +6,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from didread.codes import Code
-from didread.content import formats, limits, texts, walls
-from didread.content.formats import Format
-from didread.content.hidden import TooMuch
-from didread.results import Failure, Page
-from didread.words import one_line
+from didread.content import limits, walls
+from didread.content.formats import detect, texts
+from didread.content.formats.registry import Body
+from didread.content.html.hidden import TooMuch
+from didread.content.parsed import Parsed
+from didread.text.words import one_line
+from didread.values.codes import Code
+from didread.values.results import Failure, Page
 
 _CHALLENGE_STATUSES = (401, 403, 405, 406, 412, 418, 429, 503)
 _PARTIAL_CONTENT = 206
@@ -27,16 +29,24 @@ def parse(
     headers: Mapping[str, str] | None = None,
 ) -> Page | Failure:
     """Turn one HTTP response into a whole page, or into the reason why it is not one."""
-    lowered = {name.lower(): value for name, value in (headers or {}).items()}
-    blank = Page(url=url, requested_url=requested_url or url)
+    return examine(body, url, requested_url or url, status, headers or {}).result
+
+
+def examine(
+    content: bytes | str, url: str, requested_url: str, status: int, headers: Mapping[str, str]
+) -> Parsed:
+    """`parse`, for a reader that can act on the hints."""
+    lowered = {name.lower(): value for name, value in headers.items()}
+    body = Body(content, detect.charset(lowered.get("content-type", "")), url, requested_url)
     if walls.is_challenge(status, lowered):
-        result: Page | Failure = Failure(code=Code.BOT_WALL)
+        parsed = Parsed(Failure(code=Code.BOT_WALL))
     elif _succeeded(status):
-        result = _as_sent(_read(body, blank, lowered), status, lowered)
+        parsed = _read(body, lowered)
     else:
         worth_reading = status in _CHALLENGE_STATUSES and "retry-after" not in lowered
-        result = _refusal(status, _read(body, blank, lowered) if worth_reading else None)
-    return replace(result, url=url, requested_url=blank.requested_url)
+        parsed = Parsed(_refusal(status, _read(body, lowered).result if worth_reading else None))
+    result = _as_sent(parsed.result, status, lowered)
+    return parsed.holding(replace(result, url=url, requested_url=requested_url))
 
 
 def judge_text(
@@ -45,7 +55,7 @@ def judge_text(
     """The same judgement, for the title and Markdown that someone else extracted."""
     requested_url = requested_url or url
     page = Page(url=url, requested_url=requested_url, title=one_line(title), text=texts.tidy(text))
-    result = walls.judge(page, walls.Evidence())
+    result = walls.judge(page, walls.Evidence()).result
     if walls.is_challenge(status, {}):
         result = Failure(code=Code.BOT_WALL)
     elif not _succeeded(status):
@@ -72,30 +82,12 @@ def _as_sent(result: Page | Failure, status: int, headers: Mapping[str, str]) ->
     return replace(result, code=Code.CUT, note="The site sent only a range of the page's bytes.")
 
 
-def _read(body: bytes | str, blank: Page, headers: Mapping[str, str]) -> Page | Failure:
-    kind = formats.detect(body, headers)
-    if refusal := limits.exceeded_by(body, kind):
-        return refusal
+def _read(body: Body, headers: Mapping[str, str]) -> Parsed:
+    if not (kind := detect.detect(body.content, headers)):
+        return Parsed(Failure(code=Code.UNSUPPORTED_TYPE))
     try:
-        return _read_as(kind, body, blank, formats.charset(headers.get("content-type", "")))
+        return kind.read(body)
     except TooMuch as excess:
-        return limits.refusal(*excess.args)
+        return Parsed(limits.refusal(*excess.args))
     except (RecursionError, MemoryError):
-        return Failure(code=Code.OVER_LIMIT)
-
-
-def _read_as(kind: Format, body: bytes | str, blank: Page, charset: str | None) -> Page | Failure:
-    # Each reader is imported when first needed, since each brings a native library.
-    if kind in (Format.HTML, Format.XHTML):
-        from didread.content import html
-
-        markup = body if kind is Format.HTML else formats.as_html(texts.decode(body, charset))
-        return html.read(markup, charset, blank.url, blank.requested_url)
-    if kind is Format.OTHER:
-        return Failure(code=Code.UNSUPPORTED_TYPE)
-    if kind in (Format.PDF, Format.OFFICE):
-        from didread.content import office, pdf
-
-        data = body if isinstance(body, bytes) else body.encode(errors="replace")
-        return pdf.read(data) if kind is Format.PDF else office.read(data)
-    return texts.read(kind, texts.decode(body, charset), blank)
+        return Parsed(Failure(code=Code.OVER_LIMIT))

@@ -1,1 +1,4 @@
-"""Thin adapters: the MCP server, agent frameworks, and hooks for coding agents."""
+"""One thin adapter for each agent framework.
+
+An adapter decides nothing: it hands calls and answers to a `Run`, and passes on what comes back.
+"""

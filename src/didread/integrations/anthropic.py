@@ -9,8 +9,8 @@ from didread.checking import answer_text
 from didread.errors import MissingExtra
 from didread.integrations.loop import MAX_STEPS, converse
 from didread.integrations.prompts import with_instructions
-from didread.integrations.run import Run
 from didread.tools import WEB_TOOLS
+from didread.tools.run import Run
 
 try:
     from anthropic import AsyncAnthropic

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+from didread.engine.task import Task
 from didread.errors import MissingExtra, UsageError
-from didread.integrations.mcp import build_server
-from didread.integrations.run import Run
-from didread.task import Task
+from didread.server.mcp import build_server
 from didread.tools import WEB_TOOLS
+from didread.tools.run import Run
 
 try:
     from claude_agent_sdk import ClaudeAgentOptions, HookJSONOutput, HookMatcher

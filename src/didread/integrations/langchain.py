@@ -10,11 +10,11 @@ from itertools import takewhile
 from typing import Annotated, Any, NotRequired
 
 from didread.checking.repair import DEFAULT_ROUNDS
-from didread.codes import Code
 from didread.errors import MissingExtra, UsageError
 from didread.integrations.prompts import with_instructions
-from didread.integrations.run import Run
 from didread.tools import WEB_TOOLS
+from didread.tools.run import Run
+from didread.values.codes import Code
 
 try:
     from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, hook_config

@@ -7,8 +7,8 @@ from typing import Any
 
 from didread.checking.repair import Review
 from didread.errors import DidreadError
-from didread.integrations.run import Run
-from didread.words import count
+from didread.text.words import count
+from didread.tools.run import Run
 
 MAX_STEPS = 30
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from didread.errors import MissingExtra, UsageError
 from didread.integrations.prompts import said, with_instructions
-from didread.integrations.run import Run
 from didread.tools import WEB_TOOLS, Tool
+from didread.tools.run import Run
 
 try:
     from agents import Agent, FunctionTool, RunContextWrapper, Runner, RunResult, RunState

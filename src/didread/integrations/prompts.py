@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from didread.instructions import INSTRUCTIONS
+from didread.tools.instructions import INSTRUCTIONS
 
 
 def with_instructions(own: str | Sequence[Any] | None) -> Any:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from didread.errors import MissingExtra
-from didread.instructions import INSTRUCTIONS
 from didread.integrations.prompts import said
-from didread.integrations.run import Run
 from didread.tools import WEB_TOOLS, Tool
+from didread.tools.instructions import INSTRUCTIONS
+from didread.tools.run import Run
 
 try:
     import pydantic_ai

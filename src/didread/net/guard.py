@@ -7,15 +7,15 @@ import contextlib
 import functools
 import ipaddress
 import socket
-import threading
 from collections.abc import Awaitable, Callable, Sequence
-from concurrent.futures import Future
 from itertools import chain, zip_longest
 from typing import TypeVar
 
-from didread import urls
-from didread.codes import Code
-from didread.settings import Settings
+from didread.config.settings import Settings
+from didread.net.threads import on_a_daemon_thread
+from didread.text import urls
+from didread.values.codes import Code
+from didread.values.results import Failed
 
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 Resolver = Callable[[str], Awaitable[Sequence[str]]]
@@ -27,34 +27,17 @@ _CARRIES_IPV4 = [ipaddress.ip_network(n) for n in ("64:ff9b::/96", "::/96", "::f
 _VPN_RANGE = ipaddress.ip_network("198.18.0.0/15")
 # Not public, though Pythons before 3.11.10 and 3.12.4 call most of it so.
 _PROTOCOL_RANGE = ipaddress.ip_network("192.0.0.0/24")
-_PATIENCE_PER_ADDRESS = 2.0
-
-
-class Refused(Exception):
-    """A request was not made, for a reason that has a code. `note` is fit for the model."""
-
-    def __init__(self, code: Code, note: str = "", retry_after: float | None = None) -> None:
-        super().__init__(code)
-        self.code, self.note, self.retry_after = code, note, retry_after
+_TIMEOUT_PER_ADDRESS = 2.0
 
 
 async def system_resolver(host: str) -> Sequence[str]:
-    # A lookup cannot be cancelled. On a daemon thread, a stuck one holds up neither the loop's
-    # other lookups nor the end of the process.
-    answer: Future[list[str]] = Future()
-    answer.set_running_or_notify_cancel()
-
-    def look_up() -> None:
-        try:
-            found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
-            answer.set_result(list(dict.fromkeys(str(entry[4][0]) for entry in found)))
-        except UnicodeError:
-            answer.set_exception(socket.gaierror(socket.EAI_NONAME, "malformed name"))
-        except Exception as error:
-            answer.set_exception(error)
-
-    threading.Thread(target=look_up, daemon=True).start()
-    return await asyncio.wrap_future(answer)
+    try:
+        found = await on_a_daemon_thread(
+            lambda: socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        )
+    except UnicodeError:
+        raise socket.gaierror(socket.EAI_NONAME, "malformed name") from None
+    return list(dict.fromkeys(str(entry[4][0]) for entry in found))
 
 
 class Guard:
@@ -68,14 +51,14 @@ class Guard:
         return is_private_host(host) or host in self._found_private
 
     def vet_url(self, url: str) -> None:
-        """Apply every rule that needs no lookup. Raises `Refused`."""
+        """Apply every rule that needs no lookup. Raises `Failed`."""
         if not url.startswith(("http://", "https://")):
-            raise Refused(Code.BAD_REQUEST, "Only http and https URLs can be read.")
+            raise Failed(Code.BAD_REQUEST, "Only http and https URLs can be read.")
         self.vet_host(urls.host(url), urls.port(url))
 
     def vet_host(self, host: str, port: int) -> None:
         if not self.allows_domain(host):
-            raise Refused(Code.BLOCKED_DOMAIN)
+            raise Failed(Code.BLOCKED_DOMAIN)
         if address := _literal(host):
             self._vet_addresses(host, port, [address])
         elif urls.in_domain(host, "localhost"):
@@ -102,7 +85,7 @@ class Guard:
         *earlier, last = await self._addresses(host, port)
         for address in earlier:
             with contextlib.suppress(OSError):  # TimeoutError is one
-                async with asyncio.timeout(_PATIENCE_PER_ADDRESS):
+                async with asyncio.timeout(_TIMEOUT_PER_ADDRESS):
                     return await connect(str(address), port)
         return await connect(str(last), port)
 
@@ -163,9 +146,9 @@ def _is_public(address: Address) -> bool:
     return address.is_global and not address.is_multicast and address not in _PROTOCOL_RANGE
 
 
-def _private(host: str, address: Address | None = None) -> Refused:
+def _private(host: str, address: Address | None = None) -> Failed:
     if address and address in _VPN_RANGE:
         way = f"If a VPN is in use, the user can add {_VPN_RANGE} to allow_ranges."
     else:
         way = f"The user can allow it by adding {host} to allow_hosts (--allow-host {host})."
-    return Refused(Code.PRIVATE_ADDRESS, way)
+    return Failed(Code.PRIVATE_ADDRESS, way)

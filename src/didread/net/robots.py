@@ -6,12 +6,12 @@ import time
 
 from protego import Protego
 
-from didread import urls
-from didread.codes import Code
-from didread.deadline import Deadline
-from didread.net.guard import Refused
-from didread.net.http import HttpClient
-from didread.semaphores import Semaphores
+from didread.net.client import HttpClient
+from didread.net.semaphores import Semaphores
+from didread.text import urls
+from didread.values.codes import Code
+from didread.values.deadline import Deadline
+from didread.values.results import Failed
 
 _SIZE_LIMIT = 512 * 1024
 _MOST_REDIRECTS = 5
@@ -27,13 +27,13 @@ class Robots:
         self._fetching = Semaphores()
 
     async def vet(self, url: str, deadline: Deadline) -> None:
-        """Raises `Refused` if the site says no, and whatever kept its rules from arriving."""
+        """Raises `Failed` if the site says no, and whatever kept its rules from arriving."""
         origin = urls.origin(url)
         if not (rules := self._known(origin)):
             async with deadline.enforced(), self._fetching.named(origin):
                 rules = self._known(origin) or await self._learn(origin, deadline)
         if not rules.can_fetch(url, self._product):
-            raise Refused(Code.ROBOTS)
+            raise Failed(Code.ROBOTS)
 
     def _known(self, origin: str) -> Protego | None:
         fresh_until, rules = self._rules.get(origin, (0.0, None))
@@ -52,15 +52,15 @@ class Robots:
         for hop in range(_MOST_REDIRECTS + 1):
             try:
                 reply = await self._client.send(url, deadline, byte_limit=lambda *_: _SIZE_LIMIT)
-            except Refused:
+            except Failed:
                 if not hop:
                     raise
                 break  # it redirects to where we may not go
             if 500 <= reply.status < 600 or (reply.status == 429 and reply.retry_after):
-                raise Refused(Code.for_http(reply.status), unavailable, reply.retry_after)
+                raise Failed(Code.for_http(reply.status), unavailable, reply.retry_after)
             if 200 <= reply.status < 300:
                 if reply.shortfall in (Code.CUT, Code.DEADLINE):
-                    raise Refused(Code.UNREACHABLE, unavailable)
+                    raise Failed(Code.UNREACHABLE, unavailable)
                 return reply.body.decode("utf-8-sig", "replace")
             if not reply.location:
                 break

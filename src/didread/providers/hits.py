@@ -9,12 +9,12 @@ from dataclasses import replace
 from datetime import date
 from email.utils import parsedate_to_datetime
 
-from didread import urls
-from didread.codes import Code
 from didread.errors import UsageError
-from didread.providers.loose import Loose
-from didread.results import Failure, Hit, Hits
-from didread.words import count, one_line
+from didread.text import urls
+from didread.text.untrusted_json import Loose
+from didread.text.words import count, one_line
+from didread.values.codes import Code
+from didread.values.results import Failure, Hit, Hits
 
 SNIPPET_CHARS = 600
 
@@ -49,7 +49,7 @@ def fit_to_show(
     distinct: dict[str, Hit] = {}
     for hit in found.hits:
         with contextlib.suppress(UsageError):
-            url = urls.without_password(urls.tidy(hit.url))
+            url = urls.without_password(urls.tidy(str(hit.url or "")))
             distinct.setdefault(urls.identity(url), replace(hit, url=url))
     if found.hits and not distinct:
         return Failure(code=Code.PROVIDER_ERROR)
@@ -65,16 +65,16 @@ def fit_to_show(
 def _tidied(hit: Hit) -> Hit:
     return replace(
         hit,
-        title=one_line(hit.title),
-        snippet=one_line(hit.snippet, SNIPPET_CHARS),
+        title=one_line(str(hit.title or "")),
+        snippet=one_line(str(hit.snippet or ""), SNIPPET_CHARS),
         published=iso_day(hit.published),
         retrieved=iso_day(hit.retrieved) or time.strftime("%Y-%m-%d", time.gmtime()),
     )
 
 
-def iso_day(written: str | None) -> str | None:
+def iso_day(written: object) -> str | None:
     with contextlib.suppress(ValueError):
-        return date.fromisoformat((written or "")[:10]).isoformat()
+        return date.fromisoformat(str(written)[:10]).isoformat()
     with contextlib.suppress(ValueError, OverflowError):
-        return parsedate_to_datetime(written or "").date().isoformat()
+        return parsedate_to_datetime(str(written or "")).date().isoformat()
     return None

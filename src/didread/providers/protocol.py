@@ -2,51 +2,22 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Protocol
 
-from didread.budget import FREE
-from didread.codes import Code
-from didread.deadline import Deadline
+from didread.config.settings import Settings
+from didread.net.client import HttpClient
 from didread.net.guard import Guard
-from didread.net.http import HttpClient
 from didread.net.robots import Robots
-from didread.results import Failure, Hits, Page
-from didread.settings import Settings
+from didread.providers.pauses import Pauses
 from didread.store import Database
+from didread.values.budget import FREE
+from didread.values.requests import ReadRequest, SearchRequest
+from didread.values.results import Failure, Hits, Page
 from didread.workers.pools import Parsers
-
-
-@dataclass(frozen=True, kw_only=True)
-class ReadRequest:
-    url: str
-    deadline: Deadline
-    task_id: str  # cookies are never shared between tasks
-    # Raises `Refused` while a URL's origin has asked to be left alone.
-    vet_cooldown: Callable[[str], Awaitable[None]]
-    refresh: bool = False  # a provider's own cache will not do
-    render: bool | None = None  # True asks for a browser outright, and False forbids one
-    wait_until: str | None = None
-    selector: str | None = None
-    capped: bool = False  # the user, and not a default, capped this task's money
-
-
-@dataclass(frozen=True, kw_only=True)
-class SearchRequest:
-    query: str
-    max_results: int
-    deadline: Deadline
-    capped: bool = False
-
-
-class Failed(Exception):
-    """Raising it ends an attempt, just as returning its failure does."""
-
-    def __init__(self, code: Code, note: str = "", retry_after: float | None = None) -> None:
-        super().__init__(code)
-        self.failure = Failure(code=code, note=note, retry_after=retry_after)
 
 
 async def _uncapped(total: Decimal) -> bool:
@@ -65,7 +36,8 @@ class Receipt:
     detail: str = ""  # for the log alone
     private: bool = False  # the page must stay inside its task
     slow_down: str | None = None  # a URL whose origin asked every task to wait `retry_after`
-    outage: bool = False  # the provider itself failed, whatever the page: enough of these rest it
+    may_need_js: bool = False  # thin text on a page with scripts: a browser might find more
+    outage: bool = False  # the provider itself failed, whatever the page: enough of these pause it
     # Money that was not taken but still could be, and the time at which that ends.
     lien: tuple[Decimal, float] | None = None
     # Makes the retry in place of a fresh attempt, so that it can reuse what this one paid.
@@ -77,16 +49,28 @@ class Receipt:
 
 
 class Provider(Protocol):
-    @property
-    def name(self) -> str: ...
+    name: str
+    price: Decimal  # the most that one call can cost
+    attempts: int  # the most tries at one call
+    address: str = ""  # of its service
+    is_direct: bool = False  # what it meets is the site's doing, so it is never paused
+    is_companion: bool = False  # it comes with another, and has no name in the settings
+    twins_before: int = 0  # how many with its name and address stand earlier in the chain
 
     @property
-    def price(self) -> Decimal:
-        """The most that one call can cost."""
+    def id(self) -> str:
+        """Distinct within a chain, and the same in every process that has these settings."""
+        where = hashlib.sha256(self.address.encode()).hexdigest()[:16]  # it may hold a key
+        return f"{type(self).__name__} {self.name} {where} {self.twins_before}"
 
     @property
-    def attempts(self) -> int:
-        """The most tries at one call."""
+    def problem(self) -> str:
+        """What the operator must still set up."""
+        return ""
+
+    async def aclose(self) -> None:
+        """Awaited when the `Web` closes."""
+        return
 
 
 class Reader(Provider, Protocol):
@@ -114,3 +98,4 @@ class Services:
     robots: Robots
     parsers: Parsers
     store: Database
+    pauses: Pauses

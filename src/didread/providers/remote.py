@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
 
-from didread import urls
-from didread.codes import Code, Fault, Status
-from didread.net.guard import Refused
-from didread.providers.protocol import ReadRequest, Receipt, Services
-from didread.results import Failure, Page
+from didread.providers.protocol import Receipt, Services
+from didread.text import urls
+from didread.values.codes import Code, Fault, Status
+from didread.values.requests import ReadRequest
+from didread.values.results import Failed, Failure, Page
 
 # Not a missing page, which is missing for everyone; not a sign-in or a rule, which we respect.
 _MAY_DIFFER_ELSEWHERE = (
@@ -27,7 +26,9 @@ class RemoteReader(ABC):
     def could_help(self, request: ReadRequest, so_far: Page | Failure | None) -> bool:
         if so_far is None:
             return True
-        return worth_another_try(so_far) and not self._kept_here(request.url)
+        return (request.may_need_js or worth_another_try(so_far)) and not self._kept_here(
+            request.url
+        )
 
     async def read(self, request: ReadRequest, receipt: Receipt) -> Page | Failure:
         if refusal := self._kept_here(request.url):
@@ -50,8 +51,8 @@ class RemoteReader(ABC):
         try:
             if result.url:
                 self._services.guard.vet_url(result.url)
-        except Refused as refused:
-            return Failure(code=refused.code)
+        except Failed as refused:
+            return Failure(code=refused.failure.code)
         return result
 
     @abstractmethod
@@ -62,7 +63,7 @@ def worth_another_try(so_far: Page | Failure) -> bool:
     if so_far.code in _MAY_DIFFER_ELSEWHERE:
         return True
     if isinstance(so_far, Page):
-        return so_far.may_need_js
+        return False
     passing = so_far.status in (Status.RETRY_LATER, Status.STOP)  # the next may be cheaper
     return passing or so_far.code.meaning.fault is Fault.PROVIDER
 
@@ -80,5 +81,4 @@ def judged(
 
     final = final_url(url, requested)
     failed = status if status and status >= 400 else 200  # a redirect was followed
-    result = judge_text(text, url=final, requested_url=requested, title=title, status=failed)
-    return replace(result, moved_to=None)
+    return judge_text(text, url=final, requested_url=requested, title=title, status=failed)

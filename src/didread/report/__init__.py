@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from didread.ledger import Grade, Ledger
+from didread.values.ledger import Grade, Ledger
 
 if TYPE_CHECKING:
     from didread.checking import Verdict
-    from didread.store.attempts import Attempt
+    from didread.values.attempts import Attempt
 
 # A sign, so that colour is never the only cue; a label; and a tone.
 GRADES: dict[Grade | None, tuple[str, str, str]] = {

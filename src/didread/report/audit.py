@@ -9,26 +9,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from didread.checking import Kind, Level
+from didread.checking.verdict import MEANINGS
 from didread.report import Report
-from didread.words import count, one_line
+from didread.text.words import count, one_line
 
 if TYPE_CHECKING:
     from rich.console import Console
 
     from didread.transcripts import Audited
 
-_WORDING = {
-    Kind.NEVER_READ: ("cited page", "never opened"),
-    Kind.FAILED: ("cited page", "that failed to load"),
-    Kind.SNIPPET_ONLY: ("cited page", "seen only in search results"),
-    Kind.NO_SOURCE: ("marker", "with no source"),
-    Kind.HIDDEN_FAILURE: ("failure", "not mentioned"),
-    Kind.UNCITED: ("answer", "with no citation"),
-    Kind.QUOTE_NOT_FOUND: ("quotation", "not found"),
-    Kind.FIGURE_NOT_FOUND: ("figure", "not found"),
-    Kind.ABSENCE_AFTER_PARTIAL: ("claim", "of absence after a partial read"),
-    Kind.CANNOT_CHECK: ("thing", "that could not be checked"),
-}
 _STYLES = {Level.ERROR: "bold red", Level.WARNING: "yellow", Level.NOTE: "dim"}
 
 
@@ -107,8 +96,8 @@ class AuditView:
         )
         for level, style in _STYLES.items():
             totals = [
-                f"{count(number, noun)} {rest}"
-                for kind, (noun, rest) in _WORDING.items()
+                f"{count(number, meaning.counted_as[0])} {meaning.counted_as[1]}"
+                for kind, meaning in MEANINGS.items()
                 if (number := self._findings[level, kind])
             ]
             if totals:

@@ -12,13 +12,13 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from didread import urls
 from didread.checking import Citation
 from didread.errors import UsageError
 from didread.report import GRADES, Report
 from didread.report.passages import passages
 from didread.report.sources import sources
-from didread.words import count, one_line, printable
+from didread.text import urls
+from didread.text.words import count, one_line, printable
 
 _CHIP = Markup(
     '<a class="chip {tone}" href="#{anchor}">{label}<span class="grade">{sign} {grade}</span></a>'

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from didread.checking import Citation, Finding, Verdict
-from didread.words import printable
+from didread.text.words import printable
 
 # A citation passes through the Markdown renderer as a number between two private characters.
 _OPEN, _CLOSE = "\ue000", "\ue001"

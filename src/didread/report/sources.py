@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from didread import urls
-from didread.ledger import Entry, Grade
 from didread.report import Report
+from didread.text import urls
+from didread.values.ledger import Entry, Grade
 
 _RANK = {grade: rank for rank, grade in enumerate(Grade)}
 
 
 @dataclass(eq=False)
-class Source:
+class SourceCard:
     url: str
     grade: Grade | None = None
     title: str = ""
@@ -37,14 +37,14 @@ class Source:
             self.unseen = len(entry.unseen)
 
 
-def sources(report: Report) -> dict[str, Source]:
+def sources(report: Report) -> dict[str, SourceCard]:
     """By the identity of each URL that leads to the page."""
-    by_url: dict[str, Source] = {}
-    counted: set[tuple[Source, str]] = set()
+    by_url: dict[str, SourceCard] = {}
+    counted: set[tuple[SourceCard, str]] = set()
     for entry in report.ledger:
         if not entry.url:
             continue
-        source = by_url.setdefault(urls.identity(entry.url), Source(entry.url))
+        source = by_url.setdefault(urls.identity(entry.url), SourceCard(entry.url))
         source.add(entry)
         if entry.grade is not Grade.SNIPPET and (source, entry.text) not in counted:
             counted.add((source, entry.text))
@@ -52,7 +52,7 @@ def sources(report: Report) -> dict[str, Source]:
         for alias in entry.aliases:
             by_url.setdefault(urls.identity(alias), source)
     for citation in report.verdict.citations:
-        cited = Source(citation.url, citation.grade)
+        cited = SourceCard(citation.url, citation.grade)
         source = by_url.setdefault(urls.identity(citation.url), cited)
         source.cited, source.grade = True, citation.grade  # the verdict has the last word
     return by_url

@@ -7,10 +7,10 @@ from collections import Counter
 from rich.console import Console
 from rich.text import Text
 
-from didread import urls
 from didread.checking import Level, Verdict
 from didread.report import GRADES
-from didread.words import count, one_line
+from didread.text import urls
+from didread.text.words import count, one_line
 
 _STYLES = {"good": "green", "bad": "red", "weak": "yellow", "unsure": "dim"}
 _TONES = {Level.ERROR: "bad", Level.WARNING: "weak", Level.NOTE: "unsure"}

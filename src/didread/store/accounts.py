@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
 
-from didread.budget import Budget, Spend, from_millionths, to_millionths
 from didread.store.database import Transaction
+from didread.values.budget import Budget, Spend, from_millionths, to_millionths
 
 _GRACE = 3.0
 

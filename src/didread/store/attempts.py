@@ -5,30 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from didread import urls
-from didread.budget import FREE, from_millionths, to_millionths
 from didread.store.database import Transaction
-from didread.words import one_line
+from didread.text import urls
+from didread.text.words import one_line
+from didread.values.attempts import Attempt
+from didread.values.budget import from_millionths, to_millionths
 
 _COLUMNS = (
     "at, provider, target, code, upstream_status, request_id, seconds, detail,"
     " retryable, counted, money"
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Attempt:
-    at: float
-    provider: str
-    target: str  # a URL or a query
-    code: str = ""  # empty when all went well
-    upstream_status: int | None = None
-    request_id: str = ""
-    seconds: float = 0.0
-    detail: str = ""  # the site's, provider's or library's own message
-    retryable: bool = False
-    counted: bool = False  # as a call in the budget
-    cost: Decimal = FREE
 
 
 @dataclass(frozen=True, slots=True)

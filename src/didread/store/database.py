@@ -39,7 +39,7 @@ class Database(Protocol):
         self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T: ...
 
-    async def insist(self, work: Callable[[Transaction], object]) -> None:
+    async def run_or_retry_later(self, work: Callable[[Transaction], object]) -> None:
         """Run `work` now or, failing that, when the store is back. It must be safe to run twice."""
 
     def close(self) -> None: ...

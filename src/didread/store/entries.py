@@ -6,12 +6,11 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 
-from didread import urls
-from didread.content import views
-from didread.content.views import Span
-from didread.ledger import Entry, Grade, Ledger
 from didread.store.database import Transaction
-from didread.words import printable
+from didread.text import urls
+from didread.text.spans import Span, gaps
+from didread.text.words import printable
+from didread.values.ledger import Entry, Grade, Ledger
 
 
 def append(tx: Transaction, task: str, entry: Entry, source: str | None = None) -> None:
@@ -33,7 +32,7 @@ def mark_seen(
     """Note which parts of a page's text are now shown, and return those that never were."""
     rows = tx.execute("SELECT spans FROM gaps WHERE task = ? AND source = ?", task, source)
     before = [(start, end) for start, end in json.loads(rows[0][0])] if rows else [(0, len(text))]
-    missing = views.gaps([*views.gaps(before, len(text)), *seen], len(text))
+    missing = gaps([*gaps(before, len(text)), *seen], len(text))
     if rows and missing == before:
         return missing
     if missing and not rows:

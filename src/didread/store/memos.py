@@ -11,13 +11,8 @@ from didread.store.database import Transaction
 _SWEEPS_PER_FILL = 50
 
 
-def get(tx: Transaction, *keys: str) -> list[tuple[str, str]]:
-    """The key and value of each that is there."""
-    return changed(tx, dict.fromkeys(keys, 0.0))
-
-
 def changed(tx: Transaction, known: Mapping[str, float]) -> list[tuple[str, str]]:
-    """The same, but for those that still have the expiry that the caller knows."""
+    """The key and value of each that is there, unless it has the expiry that the caller knows."""
     differs = " OR ".join(["key = ? AND expires <> ?"] * len(known))
     return tx.execute(
         f"SELECT key, value FROM memos WHERE ({differs}) AND expires > ?",

@@ -11,9 +11,9 @@ from dataclasses import astuple, dataclass
 from decimal import Decimal
 from enum import StrEnum
 
-from didread.budget import Spend, to_millionths
 from didread.store import accounts
 from didread.store.database import Row, Transaction
+from didread.values.budget import Spend, to_millionths
 
 _COLUMNS = "id, wallet, at, rail, service, money, fate, expires, reference"
 

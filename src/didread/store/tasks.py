@@ -7,11 +7,11 @@ import json
 import time
 from dataclasses import dataclass, replace
 
-from didread import urls
-from didread.budget import Budget, Spend
 from didread.store import accounts
 from didread.store.database import Row, Transaction
-from didread.words import printable
+from didread.text import urls
+from didread.text.words import printable
+from didread.values.budget import Budget, Spend
 
 _COLUMNS = "tenant, name, prompt, budget, created, used"
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from didread.ledger import Ledger
 from didread.store import entries
 from didread.store.database import Transaction
+from didread.values.ledger import Ledger
 
 
 def ledger(tx: Transaction, task: str) -> tuple[Ledger, int | None]:

@@ -10,11 +10,11 @@ import time
 from collections.abc import AsyncIterator
 from typing import Any
 
-from didread.budget import dollars
-from didread.codes import Code, Status
-from didread.results import Hits, Page, Result
-from didread.task import Task
-from didread.web import Web
+from didread.engine.task import Task
+from didread.engine.web import Web
+from didread.values.budget import dollars
+from didread.values.codes import Code, Status
+from didread.values.results import Hits, Page, Result
 
 _LONGEST_BLOCK = 2.0  # seconds for which a provider may keep the event loop from running
 

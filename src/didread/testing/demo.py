@@ -6,11 +6,11 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from didread.budget import Budget
+from didread.engine.web import Web
 from didread.report.terminal import print_verdict
 from didread.testing.cases import case_named
 from didread.testing.site import BadWeb
-from didread.web import Web
+from didread.values.budget import Budget
 
 
 async def play(console: Console) -> None:

@@ -15,10 +15,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from didread.results import Hit
 from didread.testing.search import json_reply
 from didread.testing.server import Exchange, Server, fixed
 from didread.testing.tempo import TempoStandIn
+from didread.values.results import Hit
 
 PAYEE = "0xF732ea490c5766071785a2310523f7fA2CEbB829"
 PORTAL_WORDS = (

@@ -6,8 +6,8 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from didread.results import Hit
 from didread.testing.server import Exchange, Handler, Server, fixed
+from didread.values.results import Hit
 
 
 def json_reply(value: object, status: int = 200, **headers: object) -> Handler:

@@ -6,6 +6,6 @@ call brought back, and checks each answer.
 
 from didread.transcripts.auditing import audit, transcripts_in
 from didread.transcripts.conversation import Audited
-from didread.transcripts.purposes import ToolNames
+from didread.transcripts.grading.purposes import ToolNames
 
 __all__ = ["Audited", "ToolNames", "audit", "transcripts_in"]

@@ -6,9 +6,9 @@ import json
 import sqlite3
 from collections.abc import Iterable, Sequence
 
-from didread import urls
-from didread.ledger import Entry, Grade
-from didread.words import printable
+from didread.text import urls
+from didread.text.words import printable
+from didread.values.ledger import Entry, Grade
 
 _SCHEMA = """
 CREATE TABLE entries (id INTEGER PRIMARY KEY, grade TEXT, json TEXT);

@@ -9,7 +9,7 @@ from pathlib import Path
 from didread.errors import UsageError
 from didread.transcripts import conversation, formats
 from didread.transcripts.conversation import Audited
-from didread.transcripts.purposes import ToolNames
+from didread.transcripts.grading.purposes import ToolNames
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".sse")
 

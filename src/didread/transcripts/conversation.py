@@ -7,14 +7,25 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from didread import checking, urls
+from didread import checking
 from didread.checking import Finding, Kind, Level, Verdict
-from didread.ledger import Entry, Grade, Ledger
-from didread.transcripts import failures, grading, passing
+from didread.text import urls
 from didread.transcripts.archive import Archive, Found
+from didread.transcripts.grading import failures, grader, passing
+from didread.transcripts.grading.purposes import Purpose, Request, ToolNames, understand
 from didread.transcripts.outputs import Output, unwrap
-from didread.transcripts.purposes import Purpose, Request, ToolNames, understand
-from didread.transcripts.steps import GAP, Aside, Call, Prompt, Reply, Restart, Said, Shown, Step
+from didread.transcripts.steps import (
+    GAP,
+    Aside,
+    Graded,
+    Prompt,
+    Restart,
+    Said,
+    Step,
+    ToolCall,
+    ToolResult,
+)
+from didread.values.ledger import Entry, Grade, Ledger
 
 _RECENT = 20  # entries of earlier turns that every check gets, whatever the answer names
 _IN_A_PROMPT, _IN_A_TOOL, _A_REPOSITORY = "prompt", "tool", "repository"
@@ -83,7 +94,7 @@ def answers(steps: Iterable[Step], tools: ToolNames) -> Iterator[Audited]:
 class _Conversation:
     def __init__(self, tools: ToolNames) -> None:
         self.tools = tools
-        self.grader = grading.Grader()
+        self.grader = grader.Grader()
         self.archive = Archive()
         self.turn = _Turn()
         self.overdue: dict[str, Request] = {}  # calls that outlived their turn
@@ -106,27 +117,27 @@ class _Conversation:
                     turn.said, turn.superseded = [], False
                 turn.said += blocks
                 turn.spoke_last = True
-            case Call():
+            case ToolCall():
                 turn.calls[step.id] = understand(step, self.tools)
                 self.called = True
                 turn.has_delegated |= step.delegated
                 if not step.delegated:
                     turn.superseded, turn.spoke_last = True, False
-            case Reply():
+            case ToolResult():
                 self._take(step)
-            case Shown(entries):
+            case Graded(entries):
                 turn.superseded = True
                 self._record(entries)
-        turn.begun = turn.begun or isinstance(step, Said | Call | Reply) or bool(turn.said)
+        turn.begun = turn.begun or isinstance(step, Said | ToolCall | ToolResult) or bool(turn.said)
 
-    def _take(self, reply: Reply) -> None:
+    def _take(self, reply: ToolResult) -> None:
         request = self.turn.calls.pop(reply.id, None) or self.overdue.pop(reply.id, None)
         if not (request or self.called):
             self._record(GAP.entries)  # the record starts in the middle of a turn
         if request and request.tool.endswith("check_answer"):
             return  # the links in our own complaint are no evidence of a read
         if request and reply.output is None and not reply.is_error:
-            self._record(grading.not_kept(request))
+            self._record(grader.not_kept(request))
             return
         output = unwrap(reply.output)
         output = replace(output, is_error=output.is_error or reply.is_error)
@@ -167,7 +178,7 @@ class _Conversation:
         """A turn that was cut short is not judged: its answer might have said anything."""
         turn = self.turn
         for request in turn.calls.values():
-            self._record(grading.not_kept(request))
+            self._record(grader.not_kept(request))
         if turn.spoke_last and (answer := checking.answer_text(turn.said)).strip():
             self.answered = True
             yield self._audited(answer, *self._check(answer))

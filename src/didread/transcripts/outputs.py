@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from didread import shallow_json
+from didread.text import untrusted_json
 
 _DEEPEST = 24
 # What Python prints for an MCP result or a list of its blocks.
@@ -71,7 +71,7 @@ def decoded(value: object) -> object:
     if not (isinstance(value, str) and value.lstrip()[:1] in ("{", "[")):
         return value
     try:
-        return shallow_json.loads(value)
+        return untrusted_json.loads(value)
     except ValueError:
         printed = _literal(value) if re.match(r"\s*\[?\{?'", value) else None
         return printed if isinstance(printed, dict | list) else value

@@ -11,8 +11,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
-from didread import shallow_json
 from didread.errors import UsageError
+from didread.text import untrusted_json
 
 LARGEST_RECORD = 256_000_000  # characters
 
@@ -65,7 +65,7 @@ def _within_limit(text: str) -> str:
 def _parsed(line: str) -> object:
     try:
         # Files joined end to end keep their marks, and lines cut from a list their commas.
-        return shallow_json.loads(line.lstrip("\ufeff").rstrip(", \t\r\n"), strict=False)
+        return untrusted_json.loads(line.lstrip("\ufeff").rstrip(", \t\r\n"), strict=False)
     except ValueError:
         return DAMAGED
 
@@ -73,7 +73,7 @@ def _parsed(line: str) -> object:
 def _documents(text: str) -> Iterator[object]:
     at = 0
     with contextlib.suppress(ValueError):
-        shallow_json.refuse_deep(text)
+        untrusted_json.refuse_deep(text)
         while space := _SPACE.match(text, at):
             document, at = _DECODER.raw_decode(text, space.end())
             yield document

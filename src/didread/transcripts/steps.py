@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from didread.ledger import Entry, Grade
+from didread.values.ledger import Entry, Grade
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Said:
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class ToolCall:
     id: str
     name: str
     arguments: object
@@ -39,7 +39,7 @@ class Call:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class ToolResult:
     id: str
     output: object
     is_error: bool = False
@@ -47,7 +47,7 @@ class Reply:
 
 
 @dataclass(frozen=True, slots=True)
-class Shown:
+class Graded:
     """The outcome of a tool that the model's provider ran, whose grade the format settles."""
 
     entries: list[Entry]
@@ -58,10 +58,10 @@ class Restart:
     """What follows is another conversation."""
 
 
-Step = Prompt | Aside | Said | Call | Reply | Shown | Restart
+Step = Prompt | Aside | Said | ToolCall | ToolResult | Graded | Restart
 
 # A stretch of the run is missing, so any page may have been read in it.
-GAP = Shown([Entry(grade=Grade.UNKNOWN, query="a part of the run that was not kept")])
+GAP = Graded([Entry(grade=Grade.UNKNOWN, query="a part of the run that was not kept")])
 
 
 def words(text: str, *, whole: bool = False) -> Said:

@@ -1,1 +1,5 @@
-"""Parsing in other processes, which can be killed at the deadline and can crash alone."""
+"""Parsing in other processes, for what could stall or crash this one.
+
+A worker is killed at its deadline. It starts with `python -m`, so it never imports the user's
+script.
+"""

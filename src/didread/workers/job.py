@@ -7,9 +7,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from didread.codes import Code
-from didread.content.formats import is_document
-from didread.results import Failure, Page
+from didread.content.formats.registry import is_document
+from didread.content.parsed import Parsed
+from didread.values.codes import Code
+from didread.values.results import Failure
 
 _SMALL_BYTES = 1_000_000
 _SMALL_TAGS = 8_000  # the work follows the number of tags more than the size
@@ -25,21 +26,13 @@ class Job:
     status: int
     headers: Mapping[str, str]
 
-    def run(self) -> Page | Failure:
-        from didread.content.parsing import (
-            parse,  # an owner that only hands out jobs never loads it
-        )
+    def run(self) -> Parsed:
+        from didread.content import parsing  # an owner that only hands out jobs never loads it
 
-        return parse(
-            self.body,
-            url=self.url,
-            requested_url=self.requested_url,
-            status=self.status,
-            headers=self.headers,
-        )
+        return parsing.examine(self.body, self.url, self.requested_url, self.status, self.headers)
 
-    def failed(self, code: Code) -> Failure:
-        return Failure(code=code, url=self.url, requested_url=self.requested_url)
+    def failed(self, code: Code) -> Parsed:
+        return Parsed(Failure(code=code, url=self.url, requested_url=self.requested_url))
 
     @cached_property
     def weight(self) -> float:

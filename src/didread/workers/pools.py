@@ -15,10 +15,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import cast
 
-from didread.codes import Code
-from didread.deadline import Deadline
-from didread.results import Failure, Page
-from didread.semaphores import Semaphores
+from didread.content.parsed import Parsed
+from didread.net.semaphores import Semaphores
+from didread.values.codes import Code
+from didread.values.deadline import Deadline
+from didread.values.results import Page
 from didread.workers import processes
 from didread.workers.job import Job
 from didread.workers.processes import CORES
@@ -40,16 +41,16 @@ class _Worker:
         self._thread = ThreadPoolExecutor(1, "didread-worker")
         self.jobs_done = 0
 
-    async def run(self, job: Job) -> Page | Failure:
+    async def run(self, job: Job) -> Parsed:
         return await asyncio.wrap_future(self._thread.submit(self._exchange, job))
 
-    def _exchange(self, job: Job) -> Page | Failure:
+    def _exchange(self, job: Job) -> Parsed:
         assert self._process.stdin and self._process.stdout
         try:
             pickle.dump(job, self._process.stdin)
             self._process.stdin.flush()
             self.jobs_done += 1
-            return cast("Page | Failure", pickle.load(self._process.stdout))
+            return cast("Parsed", pickle.load(self._process.stdout))
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             raise WorkerDied from error
 
@@ -78,7 +79,7 @@ class _Pool:
         self._idle: list[_Worker] = []
         self._live: set[_Worker] = set()
 
-    async def run(self, job: Job) -> Page | Failure:
+    async def run(self, job: Job) -> Parsed:
         async with self._turns.named("a worker", self._size):
             worker = self._take()
             try:
@@ -125,7 +126,7 @@ class Parsers:
             self._for_backlog.adopt(early)
         self._loaded_elsewhere = early is not None
 
-    async def parse(self, job: Job, deadline: Deadline) -> Page | Failure:
+    async def parse(self, job: Job, deadline: Deadline) -> Parsed:
         small = job.weight < 1
         hands_out = self._loaded_elsewhere or (self.reads_under_way >= _BACKLOG and CORES > 1)
         if small and (not hands_out or deadline.left < 2):
@@ -144,9 +145,9 @@ class Parsers:
         self._for_backlog.close()
 
 
-def _salvage(job: Job) -> Page | Failure:
+def _salvage(job: Job) -> Parsed:
     """The start of a page that there was no time to parse whole."""
     start = replace(job, body=job.body[:_SALVAGED_BYTES])
-    if start.weight < 1 and isinstance(page := start.run(), Page):
-        return replace(page, code=Code.DEADLINE)
+    if start.weight < 1 and isinstance(page := start.run().result, Page):
+        return Parsed(replace(page, code=Code.DEADLINE))
     return job.failed(Code.TIMEOUT)

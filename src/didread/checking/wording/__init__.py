@@ -16,8 +16,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from didread import words
-from didread.checking.layout import BLANK, CODE, LINK, Span
+from didread.checking.answer.layout import BLANK, CODE, LINK, Span
+from didread.text import words
 
 _SPACED = ("en", "de", "fr", "es")
 _SAMPLE = 3000
@@ -83,6 +83,8 @@ def _says(languages: tuple[str, ...], cue: str, text: str) -> bool:
 @cache
 def _pattern(language: str, cue: str) -> re.Pattern[str]:
     wording = load(language)
+    if cue not in load("en")["cues"]:  # which has them all; a misspelt one would match nothing
+        raise KeyError(cue)
 
     def expanded(pattern: str) -> str:
         return re.sub(

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from didread.content.layout import Layout
-from didread.content.metadata import Metadata
+from didread.content.html.layout import Layout
+from didread.content.html.metadata import Metadata
 
 _SHORT_PAGE = 1000  # characters: there is little to save, and any line may be the one that matters
 _MOST_BLOCKS = 10_000  # in a book, the menus are a rounding error

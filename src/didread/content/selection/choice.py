@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from didread.content.layout import Kind
+from didread.content.html.layout import BlockKind
 from didread.content.selection.survey import Floats, Survey
 
 Mask = NDArray[np.bool_]
@@ -27,7 +27,7 @@ def choose(page: Survey, chances: Floats) -> list[bool]:
 
 def _heads_an_outline(page: Survey, kept: Mask) -> bool:
     """The title repeats a headline, but a page of several windows is navigated by its headings."""
-    is_a_heading = page.headline_fit > 0 and page.kind[page.headline] == Kind.HEADING
+    is_a_heading = page.headline_fit > 0 and page.kind[page.headline] == BlockKind.HEADING
     return bool(is_a_heading and page.length[kept].sum() > _A_WINDOW)
 
 
@@ -53,14 +53,14 @@ def _lead(page: Survey, chances: Floats, kept: Mask) -> Mask:
 def _listings(page: Survey, chances: Floats, kept: Mask) -> Mask:
     """Code and tables of data, unless they stand apart from all that is kept."""
     near = np.convolve(kept, np.ones(7))[3:-3] > 0
-    is_code = (page.kind == Kind.CODE) & (near | (chances > _CONCEIVABLE / 5))
-    is_table = (page.kind == Kind.TABLE) & near & (page.linked < page.length / 2)
+    is_code = (page.kind == BlockKind.CODE) & (near | (chances > _CONCEIVABLE / 5))
+    is_table = (page.kind == BlockKind.TABLE) & near & (page.linked < page.length / 2)
     return np.where(is_table, chances > _CONCEIVABLE, is_code)
 
 
 def _titles(page: Survey, chances: Floats, kept: Mask) -> Mask:
     """The heading of whatever is kept."""
-    headings = (page.kind == Kind.HEADING) & (np.arange(page.size) != page.headline)
+    headings = (page.kind == BlockKind.HEADING) & (np.arange(page.size) != page.headline)
     return np.where(headings & np.append(kept[1:], False), chances > _CONCEIVABLE, False)
 
 

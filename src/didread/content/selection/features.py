@@ -11,9 +11,10 @@ from itertools import repeat
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 from numpy.typing import NDArray
 
-from didread.content.layout import Kind
+from didread.content.html.layout import BlockKind
 from didread.content.selection.survey import LANDMARKS, Bags, Floats, Survey
 
 # How far a word speaks for main content: one table for each of `bags`.
@@ -69,7 +70,12 @@ def second_look(page: Survey, first: Floats, chances: Floats) -> Floats:
     size, weight = page.size, np.sqrt(page.length)
     likely = chances * page.length
     share = likely / (likely.sum() + 1)
-    rows = [first, chances, np.cumsum(share) - share, np.cumsum(share[::-1])[::-1] - share]
+    rows: list[npt.ArrayLike] = [
+        first,
+        chances,
+        np.cumsum(share) - share,
+        np.cumsum(share[::-1])[::-1] - share,
+    ]
     rows += [_shifted(chances, step) for step in (-2, -1, 1, 2)]
     sums = np.array([chances * weight, weight])
     for low, high in ((-4, 0), (1, 5), (-12, 13)):
@@ -163,7 +169,7 @@ def _names(page: Survey, names: Floats) -> Rows:
 
 def _company(page: Survey, names: Floats, words: Floats) -> Rows:
     """The blocks beside each, the boxes around it, and its family."""
-    is_heading = page.kind == Kind.HEADING
+    is_heading = page.kind == BlockKind.HEADING
     ones, link_share = np.ones(page.size, np.float32), page.linked / page.length
     own = np.array([page.length, link_share, words, page.heading_level])
     yield from (_shifted(own, -1), _shifted(own, 1))

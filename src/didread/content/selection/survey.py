@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from turbohtml import Element
 
-from didread.content.layout import Block, Kind, Layout
-from didread.content.metadata import Metadata
+from didread.content.html.layout import Block, BlockKind, Layout
+from didread.content.html.metadata import Metadata
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.intp]
@@ -89,7 +89,7 @@ class Survey:
         self.text_id = _numbered(texts)
         self.samples = [text[:_SAMPLE] for text in texts]
         self.heading_level = np.array(
-            [b.markdown.count("#", 0, 8) if b.kind is Kind.HEADING else 0 for b in blocks]
+            [b.markdown.count("#", 0, 8) if b.kind is BlockKind.HEADING else 0 for b in blocks]
         )
         self.headline, self.headline_fit = _headline(layout, declared.title, self.heading_level)
         self.headline_is_new = self.headline_fit > 0 and texts[self.headline] not in declared.title

@@ -8,10 +8,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
-from didread.codes import Code
+from didread.content.parsed import Parsed
 from didread.content.walls import addresses, notices, paywalls, prose, thinness
 from didread.content.walls.markup import Evidence, inspect
-from didread.results import Failure, Page
+from didread.values.codes import Code
+from didread.values.results import Failure, Page
 
 __all__ = ["Evidence", "inspect", "is_challenge", "judge", "notice_in"]
 
@@ -40,17 +41,17 @@ def is_challenge(status: int, headers: Mapping[str, str]) -> bool:
     return status == 999 or any(headers.get(name, "").lower() in values for name, values in marks)
 
 
-def judge(page: Page, evidence: Evidence) -> Page | Failure:
+def judge(page: Page, evidence: Evidence) -> Parsed:
     """The page, with any doubt about it, or the failure that it stands for."""
-    result = _examined(page, evidence) if notices.deserves_a_look(page, evidence) else page
-    if isinstance(result, Page):
+    parsed = _examined(page, evidence) if notices.deserves_a_look(page, evidence) else Parsed(page)
+    if isinstance(result := parsed.result, Page):
         if addresses.fell_back_to_home(page.url, page.requested_url, page.title):
-            return Failure(code=Code.REDIRECTED_AWAY, note="It leads to a home page.")
+            return Parsed(Failure(code=Code.REDIRECTED_AWAY, note="It leads to a home page."))
         result = paywalls.marked(result, evidence)
     elif result.code is Code.LOGIN_WALL and prose.read(page.text).size > thinness.THIN:
         teaser = paywalls.marked(page, evidence)
         result = teaser if teaser.code else result
-    return _with_refresh(result, page, evidence)
+    return _with_refresh(parsed.holding(result), page, evidence)
 
 
 def notice_in(text: str) -> Code | None:
@@ -59,36 +60,36 @@ def notice_in(text: str) -> Code | None:
     return suspicion.code if suspicion.is_proven else None
 
 
-def _examined(page: Page, evidence: Evidence) -> Page | Failure:
+def _examined(page: Page, evidence: Evidence) -> Parsed:
     text = prose.read(page.whole_text or page.text, evidence.title or page.title)
     suspicion = notices.weigh(page, text, evidence)
     # An app shows its cookie banner before its content, and a browser would get both.
     if suspicion.is_proven and not (suspicion.code is Code.CONSENT_WALL and evidence.empty_mount):
-        return Failure(code=suspicion.code)
+        return Parsed(Failure(code=suspicion.code))
     if suspicion.is_proven or thinness.is_shell(text, evidence) or not page.text.strip():
         browser_may_help = evidence.scripted or evidence.framed
-        return Failure(code=Code.NEEDS_JS if browser_may_help else Code.EMPTY_PAGE)
+        return Parsed(Failure(code=Code.NEEDS_JS if browser_may_help else Code.EMPTY_PAGE))
     if suspicion.is_close:
         doubt = f"This may be {_RESEMBLES[suspicion.code]}, not the page that was asked for."
     else:
         doubt = thinness.doubt(page, text, suspicion, evidence) or ""
     may_need_js = thinness.may_need_js(page, text, suspicion, evidence)
-    return replace(page, doubt=doubt or page.doubt, may_need_js=may_need_js)
+    return Parsed(replace(page, doubt=doubt or page.doubt), may_need_js=may_need_js)
 
 
-def _with_refresh(result: Page | Failure, page: Page, evidence: Evidence) -> Page | Failure:
+def _with_refresh(parsed: Parsed, page: Page, evidence: Evidence) -> Parsed:
     """Send the reader on where a browser would go before a person could read the page."""
-    refresh = evidence.refresh
+    result, refresh = parsed.result, evidence.refresh
     if not refresh or refresh.delay > _LONGEST_REFRESH_WAIT:
-        return result
+        return parsed
     if isinstance(result, Failure):
         # A challenge's refresh is its answer, and a notice that leads home has said all it will.
         is_notice = result.code not in (Code.EMPTY_PAGE, Code.NEEDS_JS)
         if result.code is Code.BOT_WALL or (is_notice and addresses.is_home(refresh.target)):
-            return result
+            return parsed
     elif (size := prose.read(page.text).size) >= _STUB:
         if size >= thinness.SHORT and refresh.delay > 1:
-            return result
+            return parsed
         doubt = "The page sends its readers on to another address."
-        return replace(result, moved_to=refresh.target, doubt=doubt)
-    return Failure(code=Code.REDIRECTED_AWAY, moved_to=refresh.target)
+        return replace(parsed, result=replace(result, doubt=doubt), moved_to=refresh.target)
+    return Parsed(Failure(code=Code.REDIRECTED_AWAY), moved_to=refresh.target)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from urllib.parse import SplitResult, unquote, urlsplit
 
-from didread import urls
-from didread.codes import Code
 from didread.content.walls import signals
-from didread.words import fold, terms
+from didread.text import urls
+from didread.text.words import fold, terms
+from didread.values.codes import Code
 
 _LANGUAGE = (
     r"(?:[a-z]{2}[-_][a-z]{2,4}|ar|au|br|ca|cn|cs|da|de|el|en|es|eu|fi|fr|gb|he|hu|id|in|it|ja|jp"

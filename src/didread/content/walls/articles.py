@@ -6,12 +6,12 @@ or a banner in it, names a subject and then says things that no notice would.
 
 from __future__ import annotations
 
-from didread.codes import Code
 from didread.content.walls import addresses, prose, signals
 from didread.content.walls.markup import Evidence
-from didread.content.walls.prose import Heading, Prose, Sentence
+from didread.content.walls.prose import Heading, Prose, Statement
 from didread.content.walls.signals import Found
-from didread.results import Page
+from didread.values.codes import Code
+from didread.values.results import Page
 
 _A_FEW_SENTENCES = 200
 _LEAD = 400
@@ -116,7 +116,7 @@ def _explanations(text: Prose) -> int:
     return text.has("explaining") + sum("explaining" in found.sections for found in headlines)
 
 
-def _lead(text: Prose, heading: Heading) -> list[Sentence]:
+def _lead(text: Prose, heading: Heading) -> list[Statement]:
     after = text.sentences[heading.sentences_before :]
     return [s for s in after if s.position < after[0].position + _LEAD and s.found.words >= 3]
 

@@ -6,9 +6,9 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from didread import urls
-from didread.codes import Code
 from didread.content.walls import signals
+from didread.text import urls
+from didread.values.codes import Code
 
 if TYPE_CHECKING:
     from turbohtml import Document, Element

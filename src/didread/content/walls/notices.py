@@ -10,12 +10,12 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from didread.codes import Code
 from didread.content.walls import addresses, articles, prose, themes
 from didread.content.walls.markup import Evidence
 from didread.content.walls.prose import Prose
 from didread.content.walls.signals import Found
-from didread.results import Page
+from didread.values.codes import Code
+from didread.values.results import Page
 
 Points = Counter[Code]
 

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from didread.codes import Code
 from didread.content.walls import prose, signals
 from didread.content.walls.markup import Evidence
-from didread.results import Page
+from didread.values.codes import Code
+from didread.values.results import Page
 
 _LONGEST_TEASER = 16_000
 _SHORT_TEASER = 3000

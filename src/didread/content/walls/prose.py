@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from didread.content.walls import signals
 from didread.content.walls.signals import Found
-from didread.words import one_line
+from didread.text.words import one_line
 
 AMPLE = 6000  # no notice has this much to say
 
@@ -44,7 +44,7 @@ class Heading(NamedTuple):
     sentences_before: int
 
 
-class Sentence(NamedTuple):
+class Statement(NamedTuple):
     found: Found
     size: int
     position: int  # how much of the page's own text comes before it
@@ -64,7 +64,7 @@ class Prose:
     is_a_template: bool = False  # its title or main heading is still a placeholder
     lines: list[str] = field(default_factory=list)  # all but menus
     headings: list[Heading] = field(default_factory=list)
-    sentences: list[Sentence] = field(default_factory=list)
+    sentences: list[Statement] = field(default_factory=list)
     banners: list[Found] = field(default_factory=list)  # on cookies, scripts and old browsers
 
     @property
@@ -215,7 +215,7 @@ def _add(prose: Prose, text: str, found: Found, size: int, is_long: bool, is_hea
         prose.banners.append(found)
         return
     if not is_heading:
-        prose.sentences.append(Sentence(found, size, prose.size))
+        prose.sentences.append(Statement(found, size, prose.size))
     if is_long:
         prose.size += size
     else:

@@ -13,8 +13,8 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from didread.codes import Code
-from didread.words import fold
+from didread.text.words import fold
+from didread.values.codes import Code
 
 _STEM = 7
 # Thai, kana, Han and Hangul: each character is taken as a word.

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections import Counter
 
-from didread.codes import Code
 from didread.content.walls import prose, signals
 from didread.content.walls.prose import Prose
+from didread.values.codes import Code
 
 _PARTS = 3
 _LONGEST = 700  # characters of a page's own words, its dialogs included

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from didread import urls
 from didread.content.walls import addresses, prose, signals
 from didread.content.walls.markup import Evidence
 from didread.content.walls.notices import Suspicion
 from didread.content.walls.prose import Prose
-from didread.results import Page
+from didread.text import urls
+from didread.values.results import Page
 
 A_WORD_OR_TWO = 30
 A_SENTENCE = 100

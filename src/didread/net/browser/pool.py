@@ -12,11 +12,11 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from pathlib import Path
 from typing import Any, TypeVar
 
+from didread.config.settings import Settings
 from didread.net.browser.errors import BrowserDown, CannotStart, translated
 from didread.net.browser.process import Process
 from didread.net.browser.proxy import Proxy
 from didread.net.browser.tab import Tab
-from didread.settings import Settings
 
 T = TypeVar("T")
 

@@ -14,10 +14,10 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from didread import urls
 from didread.net.browser import upstream
+from didread.net.client import NETWORK_ERRORS, HttpClient
 from didread.net.guard import Guard
-from didread.net.http import NETWORK_ERRORS, HttpClient
+from didread.text import urls
 
 USER = "didread"
 

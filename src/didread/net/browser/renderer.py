@@ -6,13 +6,13 @@ import contextlib
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-from didread.codes import Code
-from didread.deadline import Deadline
+from didread.content.parsed import Parsed
 from didread.net.browser.settling import Goal, Settling
 from didread.net.browser.visit import Visit
-from didread.net.guard import Refused
-from didread.net.http import Response
-from didread.results import Failure, Page
+from didread.net.client import Response
+from didread.values.codes import Code
+from didread.values.deadline import Deadline
+from didread.values.results import Failed, Failure, Page
 
 _TIME_TO_SALVAGE = 1.5
 _SOME_REFUSED = "Some of its requests led to addresses or domains that are not allowed."
@@ -23,7 +23,7 @@ async def render(
     url: str,
     goal: Goal,
     deadline: Deadline,
-    judge: Callable[[Response], Awaitable[Page | Failure]],
+    judge: Callable[[Response], Awaitable[Parsed]],
 ) -> Page | Failure:
     """Raises `BrowserDown`, `NotAPage`, or one of `NETWORK_ERRORS`."""
     settling = Settling(visit, goal, judge)
@@ -33,7 +33,7 @@ async def render(
         with contextlib.suppress(TimeoutError):
             async with cut_off.enforced():
                 if goal.selector and not await visit.tab.understands(goal.selector):
-                    raise Refused(Code.BAD_REQUEST, "The selector is not valid CSS.")
+                    raise Failed(Code.BAD_REQUEST, "The selector is not valid CSS.")
                 await visit.go_to(url)
                 return await settling.settled()
         if not visit.response:
@@ -43,7 +43,7 @@ async def render(
 
     with visit.under_way():
         result = await visit.unless_failed(read())
-    refusals = (isinstance(error, Refused) for error in visit.tab.proxy.failures.values())
+    refusals = (isinstance(error, Failed) for error in visit.tab.proxy.failures.values())
     if result.code is Code.EMPTY_PAGE and any(refusals):
         return replace(result, note=_SOME_REFUSED)
     return result

@@ -14,14 +14,15 @@ import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
-from didread import urls
-from didread.codes import Code
+from didread.content.parsed import Parsed
 from didread.content.walls import prose
-from didread.deadline import Deadline
 from didread.net.browser.tab import Glance
 from didread.net.browser.visit import Visit
-from didread.net.http import Response
-from didread.results import Failure, Page
+from didread.net.client import Response
+from didread.text import urls
+from didread.values.codes import Code
+from didread.values.deadline import Deadline
+from didread.values.results import Failure, Page
 
 _THIN = 400  # characters
 _NETWORK_IDLE = 0.5  # seconds, as Playwright means it
@@ -55,12 +56,13 @@ class Goal:
 
 class Settling:
     def __init__(
-        self, visit: Visit, goal: Goal, judge: Callable[[Response], Awaitable[Page | Failure]]
+        self, visit: Visit, goal: Goal, judge: Callable[[Response], Awaitable[Parsed]]
     ) -> None:
         self._visit = visit
         self._goal = goal
         self._judge = judge
         self._latest: Page | Failure | None = None
+        self._is_moving_on = False  # by a meta refresh
         self._latest_text: int | None = None
         self._words_seen: set[int] = set()  # a carousel that comes round again is no news
         self._changed_at = time.monotonic()
@@ -141,12 +143,12 @@ class Settling:
     @property
     def _has_text(self) -> bool:
         latest = self._latest
-        return bool(latest and not latest.moved_to and latest.code is not Code.EMPTY_PAGE)
+        return bool(latest and not self._is_moving_on and latest.code is not Code.EMPTY_PAGE)
 
     @property
     def _patience(self) -> Patience:
         latest = self._latest
-        if latest and latest.moved_to:
+        if self._is_moving_on:
             return _BEFORE_A_REFRESH
         if not (latest and self._has_text):
             return _WITH_NO_TEXT
@@ -166,12 +168,14 @@ class Settling:
         headers["content-type"] = "text/html; charset=utf-8"
         is_whole = snapshot.whole and not self._visit.tab.proxy.is_spent
         shortfall = response.shortfall if is_whole else Code.TOO_LARGE
-        result = await self._judge(
+        parsed = await self._judge(
             replace(response, headers=headers, body=snapshot.html.encode(), shortfall=shortfall)
         )
+        result = parsed.result
         # Its scripts have run, so a page that still seems to need them is empty.
         is_shell = result.code is Code.NEEDS_JS or _is_placeholder(result.text)
         self._latest = Failure(code=Code.EMPTY_PAGE, url=result.url) if is_shell else result
+        self._is_moving_on = bool(parsed.moved_to) and not is_shell
         return True
 
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import httpcore2
 
-from didread import urls
+from didread.net.client import HttpClient, parse_proxy
 from didread.net.guard import Guard
-from didread.net.http import HttpClient, parse_proxy
+from didread.text import urls
 
 _USUAL_PORTS = {b"http": 80, b"https": 443}
 _SOCKS_PORT = 1080

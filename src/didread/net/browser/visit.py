@@ -14,14 +14,14 @@ from typing import Any, TypeVar
 import httpx2
 from playwright.async_api import Request
 
-from didread import urls
-from didread.codes import Code
 from didread.net.browser.errors import BrowserDown, NotAPage
 from didread.net.browser.proxy import USER
 from didread.net.browser.tab import Tab
 from didread.net.browser.traffic import Traffic
-from didread.net.guard import Refused
-from didread.net.http import NETWORK_ERRORS, Response
+from didread.net.client import NETWORK_ERRORS, Response
+from didread.text import urls
+from didread.values.codes import Code
+from didread.values.results import Failed
 
 Event = dict[str, Any]
 T = TypeVar("T")
@@ -162,7 +162,7 @@ class Visit:
             self._is_navigating = True
             self.hops.append(urls.without_fragment(url + event["request"].get("urlFragment", "")))
             if len(self.hops) > _MOST_HOPS:
-                raise Refused(Code.REDIRECT_LOOP)
+                raise Failed(Code.REDIRECT_LOOP)
         elif not self.response or urls.origin(url) != urls.origin(self.response.url):
             return True  # another origin's frame is not read
         try:
@@ -218,5 +218,5 @@ class Visit:
         if cause := self.tab.proxy.failures.get((urls.host(url), urls.port(url))):
             return cause
         if "_CERT_" in error or "_SSL_" in error:
-            return Refused(Code.TLS_ERROR)
+            return Failed(Code.TLS_ERROR)
         return NotAPage() if "UNSAFE_PORT" in error else ConnectionError(error)

@@ -11,14 +11,15 @@ from datetime import datetime
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from didread.codes import Code
-from didread.deadline import Deadline
-from didread.net.http import HttpClient, Response
-from didread.providers.api import exchange
-from didread.providers.loose import Loose
+from didread.net.client import HttpClient, Response
 from didread.providers.pocket.rails import Signed, Terms, decoded, plain_amount, transaction_hash
-from didread.providers.protocol import Failed, Receipt
+from didread.providers.protocol import Receipt
+from didread.providers.services.api import exchange
 from didread.store.payments import Fate
+from didread.text.untrusted_json import Loose
+from didread.values.codes import Code
+from didread.values.deadline import Deadline
+from didread.values.results import Failed
 
 if TYPE_CHECKING:
     from mpp import Challenge
@@ -29,7 +30,7 @@ _CHAIN = 4217
 _PUSH_LIFE = 15 * 60  # how long the portal honours a push credential that bought nothing
 _LEAST_VALIDITY = 2.0
 _GAS_UNITS_IN_A_MILLIONTH = 10**12  # gas is priced in 10^-18 dollars
-_PATIENCE_FOR_GAS = 2.0
+_TIMEOUT_FOR_GAS = 2.0
 _NEXT_CHALLENGE = re.compile(r",\s*(?=Payment\s+\w+=)", re.IGNORECASE)
 
 
@@ -124,9 +125,9 @@ class Mpp:
         return Fate.HELD if response.status == 402 else Fate.UNKNOWN, ""
 
     async def gas_paid(self, reference: str, deadline: Deadline) -> int | None:
-        patience = Deadline.after(min(_PATIENCE_FOR_GAS, deadline.left / 2))
+        timeout = Deadline.after(min(_TIMEOUT_FOR_GAS, deadline.left / 2))
         try:
-            mined = await self._ask_chain("eth_getTransactionReceipt", reference, patience)
+            mined = await self._ask_chain("eth_getTransactionReceipt", reference, timeout)
             used, price = (int(mined[name].text, 16) for name in ("gasUsed", "effectiveGasPrice"))
         except (Failed, ValueError):
             return None

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from didread.budget import FREE, from_millionths
-from didread.codes import Code, Status
-from didread.providers.api import cut_short, excerpt, milliseconds
-from didread.providers.loose import Loose
-from didread.providers.options import Options
 from didread.providers.pocket import replies
 from didread.providers.pocket.purchase import Order, Purchase
 from didread.providers.pocket.wallet import PRICE, Wallet
-from didread.providers.protocol import Failed, ReadRequest, Receipt, SearchRequest, Services
+from didread.providers.protocol import Provider, Receipt, Services
 from didread.providers.remote import RemoteReader
-from didread.results import Failure, Hits, Page
+from didread.providers.services.api import cut_short, excerpt, milliseconds
+from didread.providers.services.options import Options
+from didread.text.untrusted_json import Loose
+from didread.values.budget import FREE, from_millionths
+from didread.values.codes import Code, Status
+from didread.values.requests import ReadRequest, SearchRequest
+from didread.values.results import Failed, Failure, Hits, Page
 
 Found = TypeVar("Found", Page, Hits)
 
@@ -24,7 +25,7 @@ _MOST_RESULTS = 5
 _MOST_CHARS = 100_000
 
 
-class _Portal:
+class _Portal(Provider):
     name = "pocket"
     attempts = 2
 
@@ -33,9 +34,12 @@ class _Portal:
         self._options = Options(services.settings, "pocket")
         self.address = self._options.url() or _HOME
         self.wallet = Wallet(self._options, services)
-        self.problem = self.wallet.problem
         # The real price is in each 402, and a higher one asks the budget again.
         self.price = FREE if self.wallet.quote_only else from_millionths(PRICE)
+
+    @property
+    def problem(self) -> str:
+        return self.wallet.problem
 
     async def _buy(
         self,
@@ -88,6 +92,7 @@ class PocketSearcher(_Portal):
 class PocketRenderer(_Portal, RemoteReader):
     name = "pocket-render"
     renders = True
+    is_companion = True
 
     def could_help(self, request: ReadRequest, so_far: Page | Failure | None) -> bool:
         """Only when a browser is asked for outright. Otherwise it is Extract's follow-up."""

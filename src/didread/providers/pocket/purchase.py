@@ -12,17 +12,18 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from didread.budget import from_millionths
-from didread.codes import Code
-from didread.deadline import Deadline
-from didread.net.http import Response
-from didread.providers.api import Unanswered, exchange
-from didread.providers.options import Options
+from didread.net.client import Response
 from didread.providers.pocket.rails import Signed, Terms
 from didread.providers.pocket.wallet import Declined, Wallet
-from didread.providers.protocol import Failed, Receipt, Services
+from didread.providers.protocol import Receipt, Services
+from didread.providers.services.api import Unanswered, exchange
+from didread.providers.services.options import Options
 from didread.store import payments
 from didread.store.payments import Fate, Payment
+from didread.values.budget import from_millionths
+from didread.values.codes import Code
+from didread.values.deadline import Deadline
+from didread.values.results import Failed
 
 _MOST_SIGNATURES = 2
 _LEAST_TIME_TO_PAY = 0.25  # with less, we would pay for a reply that cannot arrive
@@ -138,7 +139,7 @@ class Purchase:
             if signed.gas:
                 await self._admit(payment)
         except Failed:
-            await self._store.insist(lambda tx: payments.forget(tx, payment))
+            await self._store.run_or_retry_later(lambda tx: payments.forget(tx, payment))
             raise
         self._signed.append(payment)
         self._payment, self._credential, self._gas = payment, signed.credential, signed.gas
@@ -195,7 +196,7 @@ class Purchase:
     async def _record(self, payment: Payment, fate: Fate, *, spare: bool = False) -> None:
         self._bill(payment, fate)
         kept = self._credential if spare and self._rail.pushes else None
-        await self._store.insist(lambda tx: payments.update(tx, payment, kept))
+        await self._store.run_or_retry_later(lambda tx: payments.update(tx, payment, kept))
 
     def _bill(self, payment: Payment, fate: Fate) -> None:
         payment.fate = fate

@@ -7,11 +7,11 @@ import re
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from didread import shallow_json
-from didread.deadline import Deadline
-from didread.net.http import Response
-from didread.providers.loose import Loose
+from didread.net.client import Response
 from didread.store.payments import Fate
+from didread.text import untrusted_json
+from didread.text.untrusted_json import Loose
+from didread.values.deadline import Deadline
 
 _HASH = re.compile(r"0x[0-9a-fA-F]{1,64}")
 
@@ -70,7 +70,7 @@ def plain_amount(amount: Loose) -> int | None:
 def decoded(header: str) -> Loose:
     """JSON in base64 of either alphabet."""
     try:
-        return Loose(shallow_json.loads(base64.urlsafe_b64decode(header.strip() + "==")))
+        return Loose(untrusted_json.loads(base64.urlsafe_b64decode(header.strip() + "==")))
     except ValueError:
         return Loose()
 

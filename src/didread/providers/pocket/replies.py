@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from didread.codes import Code, Status
 from didread.providers.hits import hits_from
-from didread.providers.loose import Loose
 from didread.providers.remote import judged
-from didread.results import Failure, Hits, Page
+from didread.text.untrusted_json import Loose
+from didread.values.codes import Code, Status
+from didread.values.results import Failure, Hits, Page
 
 _THIN = 400
 _SHELLS = (Code.NEEDS_JS, Code.EMPTY_PAGE)
@@ -67,9 +67,7 @@ def page_in(data: Loose, requested: str) -> Page | Failure:
 def rendered_page_in(data: Loose, requested: str) -> Page | Failure:
     """Once a browser has run the scripts, a shell is simply an empty page."""
     result = page_in(data, requested)
-    if result.code in _SHELLS:
-        return replace(result, code=Code.EMPTY_PAGE)
-    return replace(result, may_need_js=False) if isinstance(result, Page) else result
+    return replace(result, code=Code.EMPTY_PAGE) if result.code in _SHELLS else result
 
 
 def is_thin(result: Page | Failure) -> bool:

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 
-from didread.budget import from_millionths
-from didread.codes import Code
+from didread.config.settings import switch, whole_number
 from didread.errors import MissingExtra
-from didread.net.http import Response
-from didread.providers.options import Options
+from didread.net.client import Response
 from didread.providers.pocket import mpp, x402
 from didread.providers.pocket.rails import Rail, Terms
-from didread.providers.protocol import Failed, Services
-from didread.settings import switch, whole_number
+from didread.providers.protocol import Services
+from didread.providers.services.options import Options
+from didread.values.budget import from_millionths
+from didread.values.codes import Code
+from didread.values.results import Failed
 
 PRICE = 5000  # millionths of a dollar, which the makers call atomic units
 PAYEE = "0xF732ea490c5766071785a2310523f7fA2CEbB829"

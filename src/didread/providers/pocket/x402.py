@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import json
 
-from didread.deadline import Deadline
-from didread.net.http import Response
-from didread.providers.loose import Loose
+from didread.net.client import Response
 from didread.providers.pocket.rails import Signed, Terms, decoded, plain_amount, transaction_hash
 from didread.store.payments import Fate
+from didread.text.untrusted_json import Loose
+from didread.values.deadline import Deadline
 
 _LONGEST_VALIDITY = 600
 # The SDK would sign other flows too, some of which pay before delivery or grant an allowance.

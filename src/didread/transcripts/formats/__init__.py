@@ -3,26 +3,39 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from didread.errors import UsageError
+from didread.text.words import one_line
 from didread.transcripts import records
 from didread.transcripts.formats import claude_code, codex, exchanges, streams
 from didread.transcripts.steps import GAP, Restart, Step
-from didread.words import one_line
 
-_PATIENCE = 2000  # records that may go by before the first that we know
-_UNKNOWN = (
-    "unknown format (those known are Claude Code, Codex, Anthropic Messages,"
-    " OpenAI Responses and Chat, and LangChain messages)"
+_MOST_UNKNOWN = 2000  # records that may go by before the first that we know
+
+
+class TranscriptFormat(NamedTuple):
+    name: str
+    # Makes one file's reader, which gives a record's steps, or None if the record is not its own.
+    reader_for: Callable[[Path], Callable[[Any], list[Step] | None]]
+
+
+FORMATS = (
+    TranscriptFormat("Claude Code", lambda path: claude_code.Session(path).read),
+    TranscriptFormat("Codex", lambda _: codex.read),
+    TranscriptFormat(
+        "Anthropic Messages, OpenAI Responses and Chat, and LangChain messages",
+        lambda _: exchanges.message,
+    ),
 )
 
 logger = logging.getLogger("didread")
 
 
 def steps_in(path: Path) -> Iterator[Step]:
-    readers = (claude_code.Session(path).read, codex.read, exchanges.message)
+    readers = [row.reader_for(path) for row in FORMATS]
     known = damaged = False
     last: list[Step] = []  # the conversation that the latest record held, if it held a whole one
     for number, record in enumerate(streams.assembled(_records(path))):
@@ -40,10 +53,11 @@ def steps_in(path: Path) -> Iterator[Step]:
             if last and not exchanges.continues(whole, last):
                 yield from (*last, Restart())
             known, last = True, whole
-        if not known and number > _PATIENCE:
+        if not known and number > _MOST_UNKNOWN:
             break
     if not known:
-        raise UsageError(_UNKNOWN)
+        names = ", ".join(row.name for row in FORMATS)
+        raise UsageError(f"unknown format (those known are {names})")
     yield from last
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from didread.transcripts.formats import responses
 from didread.transcripts.outputs import text_of
-from didread.transcripts.steps import Aside, Call, Prompt, Reply, Said, Step, words
+from didread.transcripts.steps import Aside, Prompt, Said, Step, ToolCall, ToolResult, words
 
 _CALLS = ("tool_use", "server_tool_use", "mcp_tool_use")
 
@@ -31,7 +31,7 @@ def said(content: Any) -> Iterator[Step]:
             case {"type": "text" | "output_text", "text": str()}:
                 yield Said([block])
             case {"type": kind, "id": str(id), "name": str(name)} if kind in _CALLS:
-                yield Call(id, name, block.get("input"))
+                yield ToolCall(id, name, block.get("input"))
             case {"tool_use_id": str(id)}:
                 yield _reply(id, block)
             case _:
@@ -54,17 +54,19 @@ def heard(content: object) -> list[Step]:
     return [*replies, Aside(text), *attached] if text else [*replies, *attached]
 
 
-def _reply(id: str, block: dict[str, Any]) -> Reply:
+def _reply(id: str, block: dict[str, Any]) -> ToolResult:
     content = block.get("content")
     match content:
         case {"error_code": code}:
-            return Reply(id, str(code), is_error=True)
+            return ToolResult(id, str(code), is_error=True)
         case {"url": url, "content": {"source": {"type": "text", "data": text}} as document}:
-            return Reply(id, {"final_url": url, "title": document.get("title"), "text": text})
+            return ToolResult(id, {"final_url": url, "title": document.get("title"), "text": text})
         case {"type": "web_fetch_result", "content": document}:
-            return Reply(id, [document])
+            return ToolResult(id, [document])
         case [{"type": "web_search_result"}, *_]:
             # The text of a hit is encrypted.
             hits = [hit for hit in content if isinstance(hit, dict)]
-            return Reply(id, [{"url": hit.get("url"), "title": hit.get("title")} for hit in hits])
-    return Reply(id, content, is_error=block.get("is_error") is True)
+            return ToolResult(
+                id, [{"url": hit.get("url"), "title": hit.get("title")} for hit in hits]
+            )
+    return ToolResult(id, content, is_error=block.get("is_error") is True)

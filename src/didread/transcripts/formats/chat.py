@@ -7,14 +7,14 @@ from typing import Any
 
 from didread.transcripts.formats import anthropic
 from didread.transcripts.outputs import text_of
-from didread.transcripts.steps import GAP, Call, Reply, Said, Step
+from didread.transcripts.steps import GAP, Said, Step, ToolCall, ToolResult
 
 
 def read(record: Any) -> list[Step] | None:
     match record:
         case {"role": "tool" | "function"}:
             id = record.get("tool_call_id") or record.get("name")
-            return [Reply(str(id), record.get("content"))]
+            return [ToolResult(str(id), record.get("content"))]
         case {"role": "assistant", "tool_calls": [_, *_] as made}:
             return [*anthropic.said(record.get("content")), *calls(made)]
         case {"role": "assistant", "function_call": {"name": str()} as function}:
@@ -26,11 +26,11 @@ def read(record: Any) -> list[Step] | None:
     return None
 
 
-def calls(made: object) -> Iterator[Call]:
+def calls(made: object) -> Iterator[ToolCall]:
     for call in made if isinstance(made, list) else ():
         match call:
             case {"function": {"name": str(name)} as tool} | {
                 "custom": {"name": str(name)} as tool
             }:
                 arguments = tool.get("arguments") or tool.get("input")
-                yield Call(str(call.get("id") or name), name, arguments)
+                yield ToolCall(str(call.get("id") or name), name, arguments)

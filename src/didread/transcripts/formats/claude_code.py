@@ -12,7 +12,7 @@ from didread.errors import UsageError
 from didread.transcripts import records
 from didread.transcripts.formats import anthropic
 from didread.transcripts.outputs import text_of, unwrap
-from didread.transcripts.steps import Aside, Call, Prompt, Reply, Said, Step
+from didread.transcripts.steps import Aside, Prompt, Said, Step, ToolCall, ToolResult
 
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation", "last-prompt")
 _FINISHED_TASK = re.compile(r"<task-id>([\w-]+)</task-id>")
@@ -88,7 +88,7 @@ def _steps(record: dict[str, Any]) -> list[Step]:
         return [Aside(text)]
     steps = anthropic.heard(message.get("content"))
     match record.get("toolUseResult") or record.get("tool_use_result"), steps:
-        case dict(response), [Reply() as shown]:
+        case dict(response), [ToolResult() as shown]:
             return [replace(shown, status=reply(shown.id, response).status)]
     return steps
 
@@ -100,14 +100,14 @@ def prompt(text: str, from_the_host: bool = False) -> list[Step]:
     return [Prompt(text)]
 
 
-def reply(id: str, response: Any) -> Reply:
+def reply(id: str, response: Any) -> ToolResult:
     """From the object that one of the host's tools returns, which is what a hook gets."""
     match response:
         case {"code": int(status), "url": _} | {"code": int(status), "result": _}:
-            return Reply(id, response.get("result", ""), status=status)
+            return ToolResult(id, response.get("result", ""), status=status)
         case {"stdout": str(text)}:
-            return Reply(id, text)
-    return Reply(id, response)
+            return ToolResult(id, text)
+    return ToolResult(id, response)
 
 
 def _attached(attachment: object) -> list[Step]:
@@ -120,7 +120,7 @@ def _attached(attachment: object) -> list[Step]:
 
 def _delegated(steps: Iterable[Step]) -> Iterator[Step]:
     for step in steps:
-        if isinstance(step, Call):
+        if isinstance(step, ToolCall):
             yield replace(step, delegated=True)
         elif not isinstance(step, Prompt | Said | Aside):
             yield step

@@ -6,7 +6,7 @@ import re
 
 from didread.transcripts.formats import anthropic, responses
 from didread.transcripts.outputs import text_of, unwrap
-from didread.transcripts.steps import Aside, Prompt, Reply, Step, words
+from didread.transcripts.steps import Aside, Prompt, Step, ToolResult, words
 
 _FROM_THE_HOST = re.compile(r"\s*(?:<\w+[^<>]*>|# AGENTS\.md)")
 _HEADER = re.compile(r"(?:.+\n){0,3}?Wall time: .+\n(?:.+\n){0,3}?Output:\n?")
@@ -36,11 +36,11 @@ def read(record: object) -> list[Step] | None:
     return None
 
 
-def _reply(id: str, output: object) -> Reply:
+def _reply(id: str, output: object) -> ToolResult:
     """The host puts its own lines, on time and exit status, before what a tool returned."""
     match output:
         case str(text) if header := _HEADER.match(text):
-            return Reply(id, text[header.end() :], is_error=bool(_BAD_EXIT.search(header[0])))
+            return ToolResult(id, text[header.end() :], is_error=bool(_BAD_EXIT.search(header[0])))
         case [{"text": str(text)}, *rest] if _HEADER.fullmatch(text):
-            return Reply(id, rest)
-    return Reply(id, output)
+            return ToolResult(id, rest)
+    return ToolResult(id, output)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from didread.transcripts import records
 from didread.transcripts.formats import anthropic, chat, langchain, responses, streams
 from didread.transcripts.outputs import decoded, text_of
-from didread.transcripts.steps import GAP, Aside, Call, Prompt, Reply, Step
+from didread.transcripts.steps import GAP, Aside, Prompt, Step, ToolCall, ToolResult
 
 Reader = Callable[[object], list[Step] | None]  # None for a record of some other format
 
@@ -42,7 +42,7 @@ def _outline(steps: list[Step]) -> list[object]:
     return [
         step if isinstance(step, Prompt) else (type(step), step.id)
         for step in steps
-        if isinstance(step, Prompt | Call | Reply)
+        if isinstance(step, Prompt | ToolCall | ToolResult)
     ]
 
 

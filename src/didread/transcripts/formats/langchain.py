@@ -7,7 +7,7 @@ from typing import Any
 
 from didread.transcripts.formats import anthropic, chat
 from didread.transcripts.outputs import text_of
-from didread.transcripts.steps import Aside, Call, Reply, Step
+from didread.transcripts.steps import Aside, Step, ToolCall, ToolResult
 
 
 def read(record: Any) -> list[Step] | None:
@@ -30,7 +30,7 @@ def _message(kind: str, fields: dict[str, Any]) -> list[Step] | None:
             return [Aside(text_of(content))]
         case "tool":
             failed = fields.get("status") == "error"
-            return [Reply(str(fields.get("tool_call_id")), content, is_error=failed)]
+            return [ToolResult(str(fields.get("tool_call_id")), content, is_error=failed)]
         case "ai":
             return [*_content(content), *_calls(fields)]
     return None
@@ -41,18 +41,18 @@ def _content(content: Any) -> Iterator[Step]:
     for block in content if isinstance(content, list) else [content]:
         match block:
             case {"type": "server_tool_call", "id": str(id), "name": str(name)}:
-                yield Call(id, name, block.get("args"))
+                yield ToolCall(id, name, block.get("args"))
             case {"type": "server_tool_result", "tool_call_id": str(id)}:
-                yield Reply(id, block.get("output"), is_error=block.get("status") == "error")
+                yield ToolResult(id, block.get("output"), is_error=block.get("status") == "error")
             case _:
                 yield from anthropic.said([block or ""])
 
 
-def _calls(fields: dict[str, Any]) -> Iterator[Call]:
+def _calls(fields: dict[str, Any]) -> Iterator[ToolCall]:
     match fields:
         case {"tool_calls": [_, *_] as calls}:
             for call in calls:
                 if isinstance(call, dict):
-                    yield Call(str(call.get("id")), str(call.get("name")), call.get("args"))
+                    yield ToolCall(str(call.get("id")), str(call.get("name")), call.get("args"))
         case {"additional_kwargs": {"tool_calls": calls}}:
             yield from chat.calls(calls)

@@ -4,25 +4,25 @@ from __future__ import annotations
 
 from typing import Any
 
-from didread.codes import Code
-from didread.ledger import Entry, Grade
-from didread.transcripts.steps import Call, Reply, Shown, Step
+from didread.transcripts.steps import Graded, Step, ToolCall, ToolResult
+from didread.values.codes import Code
+from didread.values.ledger import Entry, Grade
 
 
 def read(item: Any) -> list[Step] | None:
     match item:
         case {"type": "web_search_call"}:
-            return [Shown(_entries(item))]
+            return [Graded(_entries(item))]
         case {"type": "function_call" | "custom_tool_call", "call_id": str(id), "name": str(name)}:
-            return [Call(id, name, item.get("arguments") or item.get("input"))]
+            return [ToolCall(id, name, item.get("arguments") or item.get("input"))]
         case {"type": "local_shell_call" | "shell_call", "call_id": str(id), "action": action}:
-            return [Call(id, "shell", action)]
+            return [ToolCall(id, "shell", action)]
         case {"type": str(kind), "call_id": str(id)} if kind.endswith("_call_output"):
-            return [Reply(id, item.get("output"))]
+            return [ToolResult(id, item.get("output"))]
         case {"type": "mcp_call", "id": str(id), "name": str(name)}:
             error = item.get("error")
-            reply = Reply(id, error or item.get("output"), is_error=bool(error))
-            return [Call(id, name, item.get("arguments")), reply]
+            reply = ToolResult(id, error or item.get("output"), is_error=bool(error))
+            return [ToolCall(id, name, item.get("arguments")), reply]
     return None
 
 

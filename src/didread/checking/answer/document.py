@@ -1,0 +1,193 @@
+"""An answer as sentences, each with the links that stand in it."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+
+from didread.checking.answer import layout
+from didread.checking.answer.layout import BLANK, LINK, AnswerBlock, Shape, Span
+from didread.checking.answer.links import Form, Link, find_links
+from didread.checking.answer.markers import find_markers
+from didread.checking.answer.structured import Answer, unpack
+from didread.checking.wording import Wording, as_words
+
+_DASH = re.compile(rf"[>\s*_{BLANK}]*(?:[—–―~]|--)")
+_LONGEST_SENTENCE = 4000
+_LONGEST_LIST = 200
+
+# A marker or a link in brackets that follows the full stop belongs to the sentence before it.
+_GOES_ON = " [a-z]| ?[にはのをもがで的中上]"  # the link is then the next sentence's subject
+_TRAILING = (
+    rf"(?: ?\([^()\n{LINK}]{{0,200}}+{LINK}[^()\n]{{0,4000}}+\)|[ \0]*+{LINK}\0*+(?!{_GOES_ON}))"
+)
+_SENTENCE_END = re.compile(
+    rf"(?:[.!?]++[\"”’»)*_]*+(?=[\s\0{LINK}]|$)|[。！？]++[”」』）]*+){_TRAILING}{{0,30}}+|\n"
+)
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:[A-Za-z]|Mrs?|Ms|Dr|Prof|St|Nr|No|vs|al|ca|approx|Inc|Ltd|Co|Corp|Fig|pp|Mio|Mrd|bzw"
+    r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)|(?:\b(?:am|vom|zum|dem|den|bis) )\d\d?)$"
+)
+_SOMEONE_SPEAKS = re.compile(r"\W+(?:I|Ich|Je|私|我)(?![a-z])")
+_NEXT = re.compile(r"[\s\0>]*(.?)")
+_ASIDE_WITH_LINK = re.compile(rf"[(（][^()（）{LINK}]{{0,300}}+{LINK}[^()（）]*+[)）]")
+
+
+@dataclass(eq=False)
+class Sentence:
+    start: int
+    end: int
+    prose: str
+    block: AnswerBlock
+    index: int
+    is_entry: bool  # in a list of sources
+    links: list[Link] = field(default_factory=list)
+    quotations: list[Span] = field(default_factory=list)
+
+    @cached_property
+    def words(self) -> str:
+        """As `wording` reads it. Quoted speech is not the writer's own wording."""
+        masks = [
+            (start - self.start, end - self.start, '"…"')
+            for start, end in self.quotations
+            if LINK not in (quoted := self.prose[start - self.start : end - self.start])
+            and (quoted.count(" ") > 4 or _SOMEONE_SPEAKS.match(quoted))
+        ]
+        return as_words(layout.masked(self.prose, masks))
+
+    @cached_property
+    def between_links(self) -> list[str]:
+        return self.words.split("LINK")
+
+    @cached_property
+    def slots(self) -> list[list[Link]]:
+        """The links behind each LINK in `words`; a marker may stand for several."""
+        written = (link for link in self.links if link.form is not Form.ATTACHED)
+        return [list(links) for _, links in groupby(written, key=lambda link: link.mark)]
+
+    @cached_property
+    def statement(self) -> str:
+        """The prose without the citations in brackets, whose words are titles and not claims."""
+        return _ASIDE_WITH_LINK.sub(lambda aside: BLANK * len(aside[0]), self.prose)
+
+    def ends_a_claim_with(self, link: Link) -> bool:
+        """Whether a link is tacked on, as a marker or in brackets, and not part of the grammar."""
+        return link.form is Form.MARKER or self.statement[link.mark - self.start] == BLANK
+
+    @property
+    def leads_in(self) -> bool:
+        text = self.prose.rstrip(f" {BLANK}")
+        is_title = self.block.shape is Shape.HEADING or (text[:2] == text[-2:] == "**")
+        return is_title or text.rstrip("*_").endswith((":", "："))
+
+
+class Document:
+    def __init__(self, answer: Answer, knows: Callable[[str], bool]) -> None:
+        self.text, attached = unpack(answer)
+        links, prose = find_links(layout.without_code_blocks(self.text), knows)
+        self.wording = Wording.of(prose)
+        blocks = layout.blocks(prose)
+        self._quotations = [span for b in blocks for span in layout.quotation_marks(prose, b)]
+        markers = find_markers(prose, blocks, links, self._quotations, self.wording)
+        self.prose, self.unlisted_markers = markers.prose, markers.unlisted
+        self.sentences = self._sentences(blocks, sorted(markers.entries))
+        self._starts = [sentence.start for sentence in self.sentences]
+        for link in sorted(links + markers.links, key=lambda link: link.mark):
+            for sentence in self.sentences_in(link.mark, link.mark + 1):
+                sentence.links.append(link)
+        for span in self._quotations:
+            for sentence in self.sentences_in(span[0], span[0] + 1):
+                sentence.quotations.append(span)
+        for url, start, end, cited_text in attached:
+            link = Link(url, Form.ATTACHED, start, end, end, cited_text)
+            before = bisect_right(self._starts, start)
+            for sentence in self.sentences_in(start, end) or self.sentences[: before or 1][-1:]:
+                sentence.links.append(link)
+
+    @cached_property
+    def has_links(self) -> bool:
+        return any(sentence.links for sentence in self.sentences)
+
+    def sentences_in(self, start: int, end: int) -> list[Sentence]:
+        first, last = bisect_right(self._starts, start) - 1, bisect_left(self._starts, end)
+        return [s for s in self.sentences[max(first, 0) : last] if s.end > start]
+
+    def before(self, sentence: Sentence) -> Sentence | None:
+        return self.sentences[sentence.index - 1] if sentence.index else None
+
+    def around(self, sentence: Sentence, reach: int = 1) -> list[Sentence]:
+        return self.sentences[max(0, sentence.index - reach) : sentence.index + reach + 1]
+
+    def is_a_signature(self, sentence: Sentence) -> bool:
+        """As "— Ada Lovelace, Notes" is, under a quotation that is set off."""
+        above = self.before(sentence)
+        return bool(above and above.block.shape is Shape.QUOTE and _DASH.match(sentence.prose))
+
+    def lead_of(self, sentence: Sentence) -> Sentence | None:
+        return self._leads.get(sentence)
+
+    @cached_property
+    def _leads(self) -> dict[Sentence, Sentence]:
+        return {led: lead for lead in self.sentences for led in self.introduced_by(lead)}
+
+    def introduced_by(self, lead: Sentence) -> Iterator[Sentence]:
+        """The list, table or quotation that a heading or a colon leads in to."""
+        if not lead.leads_in:
+            return
+        shape = None
+        for index in range(lead.index + 1, len(self.sentences)):
+            sentence = self.sentences[index]
+            if sentence.block is not lead.block:
+                shape = shape or sentence.block.shape
+                is_prose = shape is Shape.PARAGRAPH and index > lead.index + 1
+                if sentence.block.shape is not shape or (is_prose and not sentence.links):
+                    return
+            yield sentence
+            if sentence.leads_in and not sentence.links and sentence.block.shape is not Shape.ITEM:
+                return
+            if index > lead.index + _LONGEST_LIST:
+                return
+
+    def _sentences(self, blocks: list[AnswerBlock], entries: list[Span]) -> list[Sentence]:
+        found: list[Sentence] = []
+        for block in blocks:
+            for start, end in self._split(block):
+                text = self.prose[start:end]
+                if text.strip(f" \t\n{BLANK}"):
+                    start += len(text) - len(text.lstrip())
+                    entry = bisect_left(entries, (end,)) - 1
+                    is_entry = block.lists_sources or (entry >= 0 and start < entries[entry][1])
+                    text = text.strip()
+                    found.append(
+                        Sentence(start, start + len(text), text, block, len(found), is_entry)
+                    )
+        return found
+
+    def _split(self, block: AnswerBlock) -> Iterator[Span]:
+        start = block.start
+        stops = _SENTENCE_END.finditer(self.prose, block.start, block.end)
+        whole = block.shape in (Shape.ROW, Shape.QUOTE)
+        ends = [] if whole else [stop.end() for stop in stops if self._ends_sentence(stop, block)]
+        for end in (*ends, block.end):
+            while end - start > _LONGEST_SENTENCE:
+                yield start, (start := start + _LONGEST_SENTENCE)
+            yield start, end
+            start = end
+
+    def _ends_sentence(self, stop: re.Match[str], block: AnswerBlock) -> bool:
+        if layout.is_within(stop.end(), self._quotations):
+            return False
+        before = self.prose[max(block.start, stop.start() - 60) : stop.start()]
+        following = _NEXT.match(self.prose, stop.end(), block.end)
+        goes_on = following is not None and following[1].islower()
+        if stop[0] == "\n":
+            last = before.rstrip()[-1:]
+            is_wrapped = len(before) == 60 and "\n" not in before and not before.endswith("  ")
+            return not ((last.isalnum() or last == ",") and (goes_on or is_wrapped))
+        if stop[0] == ".":
+            return not _ABBREVIATION.search(before[-10:]) and not (goes_on and before[-3:] == "etc")
+        return not (goes_on and stop[0][-1] in '"”’»).')

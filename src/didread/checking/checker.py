@@ -1,0 +1,45 @@
+"""Running every rule on an answer, and putting the findings together as a verdict."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from didread.checking.answer.structured import Answer
+from didread.checking.case import Case
+from didread.checking.evidence.sources import Record
+from didread.checking.rules import RULES
+from didread.checking.verdict import Finding, Level, Verdict
+from didread.values.ledger import Ledger
+
+
+def check(
+    answer: Answer,
+    ledger: Ledger,
+    *,
+    prompt: str = "",
+    require_citations: bool = True,
+    strict: bool = False,
+    turn: int | None = None,
+) -> Verdict:
+    """Check an answer against the record of what the model was shown.
+
+    `require_citations=False` suits coding agents, which often cite nothing. `strict` makes
+    warnings errors. `turn` is the answer's turn in a conversation; by default the ledger's last.
+    """
+    case = Case(answer, Record(ledger, prompt, turn), require_citations)
+    findings = [found for rule in RULES for found in rule(case)]
+    if not require_citations and not case.record.entries:
+        findings = _moved(findings, Level.ERROR, Level.WARNING)
+    if strict:
+        findings = _moved(findings, Level.WARNING, Level.ERROR)
+    findings.sort(key=lambda found: (list(Level).index(found.level), found.start or 0))
+    return Verdict(
+        findings=tuple(findings),
+        citations=tuple(map(case.citation, case.cites)),
+        disclosure=case.disclosure(findings),
+        read=case.record.read_addresses(),
+    )
+
+
+def _moved(findings: list[Finding], old: Level, new: Level) -> list[Finding]:
+    return [replace(found, level=new) if found.level is old else found for found in findings]

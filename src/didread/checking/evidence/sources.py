@@ -1,0 +1,211 @@
+"""A ledger, gathered by page: the best that the model saw of each, and what went wrong."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from urllib.parse import unquote
+
+from didread.checking.evidence.passages import Shown
+from didread.text import urls, words
+from didread.text.markdown import link_targets
+from didread.values.codes import Code
+from didread.values.ledger import Entry, Grade, Ledger
+
+READ = (Grade.FULL, Grade.PARTIAL, Grade.DIGEST, Grade.OPAQUE)
+STOPS = (Code.BUDGET, Code.PAYMENT_REFUSED)
+
+# A read whose result was not kept may have worked, so it outranks a snippet.
+_BEST_FIRST = (*READ, Grade.UNKNOWN, Grade.SNIPPET, Grade.FAILED)
+_NEVER_WHOLE = (Code.CUT, Code.DEADLINE, Code.TOO_LARGE, Code.PAYWALL)
+_DIGIT_RUN = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
+
+
+class Source:
+    """One page under all its spellings. With no entries, it is a page that was never seen."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self.entries: list[Entry] = []
+
+    @cached_property
+    def grade(self) -> Grade | None:
+        grades = {entry.grade for entry in self.entries}
+        best = next((grade for grade in _BEST_FIRST if grade in grades), None)
+        return Grade.FULL if best is Grade.PARTIAL and self._windows_add_up() else best
+
+    def _windows_add_up(self) -> bool:
+        if any(entry.code in _NEVER_WHOLE for entry in self.entries):
+            return False
+        rests = [entry.unseen for entry in self.entries if entry.unseen.strip()]
+        return len(self.entries) > 1 and any(self.shown.has_words([rest]) for rest in rests)
+
+    @property
+    def was_read(self) -> bool:
+        return self.grade in READ
+
+    @property
+    def is_unread(self) -> bool:
+        """Certainly so, which is more than `not was_read`."""
+        return self.grade in (None, Grade.SNIPPET, Grade.FAILED)
+
+    @cached_property
+    def failure(self) -> Entry | None:
+        """The failure that still stands: a read clears one, but not a stop that came after."""
+        for entry in reversed(self.entries):
+            if entry.grade is Grade.FAILED and (self.is_unread or entry.code in STOPS):
+                return entry
+            if entry.grade in READ:
+                break
+        return None
+
+    @cached_property
+    def shown(self) -> Shown:
+        entries = [entry for entry in self.entries if entry.grade is not Grade.FAILED]
+        # Snippets go last, so that they neither part two windows nor win a tie as evidence.
+        entries.sort(key=lambda entry: entry.grade is Grade.SNIPPET)
+        titles = dict.fromkeys(entry.title for entry in entries)
+        return Shown("\n".join(filter(None, [*dict.fromkeys(e.text for e in entries), *titles])))
+
+    @cached_property
+    def unseen(self) -> Shown:
+        return Shown("\n".join(dict.fromkeys(entry.unseen for entry in self.entries)))
+
+    @cached_property
+    def is_held(self) -> bool:
+        """Whether the ledger has all the text that the model was shown of it."""
+        entries = [entry for entry in self.entries if entry.grade is not Grade.FAILED]
+        return any(entry.text.strip() not in ("", entry.title) for entry in entries) and not any(
+            entry.grade in (Grade.OPAQUE, Grade.UNKNOWN)
+            or (entry.grade in READ and not entry.text and not entry.code)
+            for entry in entries
+        )
+
+    @cached_property
+    def is_verbatim(self) -> bool:
+        """Whether that text is the page's own words."""
+        return self.is_held and all(entry.grade is not Grade.DIGEST for entry in self.entries)
+
+
+class Record:
+    """What the model had been shown when it wrote the answer of one turn."""
+
+    def __init__(self, ledger: Ledger, prompt: str, turn: int | None) -> None:
+        if turn is None:
+            turn = max((entry.turn for entry in ledger if entry.turn is not None), default=0)
+        self.entries = [entry for entry in ledger if entry.turn is None or entry.turn <= turn]
+        self.this_turn = [entry for entry in self.entries if entry.turn in (None, turn)]
+        self.prompt = Shown(prompt)
+        self._by_identity: dict[str, Source] = {}
+        self._never_seen: dict[str, Source] = {}
+        self._gather()
+        self.sources = list(dict.fromkeys(self._by_identity.values()))
+        searches = [entry for entry in self.entries if not entry.url]
+        self.has_gaps = any(entry.grade is Grade.UNKNOWN for entry in searches)
+        self.search_text = Shown("\n".join(e.text for e in searches if e.grade != Grade.FAILED))
+        self.failures = self._failures()
+
+    def _gather(self) -> None:
+        pages = [entry for entry in self.entries if entry.url]
+        # Reads claim their aliases first, so that a failure under an alias joins the read.
+        for entry in sorted(pages, key=lambda entry: (entry.grade not in READ, not entry.aliases)):
+            source = self._by_identity.setdefault(urls.identity(entry.url), Source(entry.url))
+            for alias in entry.aliases:
+                self._by_identity.setdefault(urls.identity(alias), source)
+        for entry in pages:
+            self._by_identity[urls.identity(entry.url)].entries.append(entry)
+
+    def _failures(self) -> list[Source]:
+        """The pages and searches that failed in this turn. A search is a source with no URL."""
+        searches: dict[str, Source] = {}
+        for entry in self.this_turn:
+            if not entry.url and entry.grade is Grade.FAILED:
+                searches.setdefault(entry.query, Source("")).entries.append(entry)
+            elif entry.grade is not Grade.FAILED and (entry.query or not entry.url):
+                searches.pop(entry.query, None)
+        now = set(map(id, self.this_turn))
+        return [s for s in (*self.sources, *searches.values()) if id(s.failure) in now]
+
+    def read_addresses(self) -> tuple[str, ...]:
+        read = (entry for entry in self.entries if entry.url and entry.grade in READ)
+        return tuple(dict.fromkeys(url for entry in read for url in (entry.url, *entry.aliases)))
+
+    def knows(self, url: str) -> bool:
+        return urls.identity(url) in self._by_identity
+
+    def source(self, url: str) -> Source:
+        key = urls.identity(url)
+        return self._by_identity.get(key) or self._never_seen.setdefault(key, Source(url))
+
+    def best_with(self, pattern: str) -> Source | None:
+        """The best-seen page whose address matches."""
+        search = re.compile(pattern).search
+        matches = [source for key, source in self._addresses if search(key)]
+        return min(matches, key=lambda s: _BEST_FIRST.index(s.grade), default=None)
+
+    @cached_property
+    def _addresses(self) -> list[tuple[str, Source]]:
+        return [(unquote(key).lower(), source) for key, source in self._by_identity.items()]
+
+    def may_state(self, digits: str) -> list[Source]:
+        """The pages in which to look for a figure: long ones only if they have its very digits."""
+        by_digits, short = self._by_digits
+        run = _DIGIT_RUN.search(digits)
+        return [*(by_digits.get(run[0], ()) if run else self.sources), *short]
+
+    @cached_property
+    def _by_digits(self) -> tuple[dict[str, list[Source]], list[Source]]:
+        by_digits: dict[str, list[Source]] = {}
+        for source in self.sources:
+            for run in () if source.shown.is_short else set(_DIGIT_RUN.findall(source.shown.text)):
+                by_digits.setdefault(run, []).append(source)
+        return by_digits, [source for source in self.sources if source.shown.is_short]
+
+    @cached_property
+    def hosts(self) -> set[str]:
+        return {site(url) for entry in self.entries for url in (entry.url, *entry.aliases) if url}
+
+    @cached_property
+    def read(self) -> list[Source]:
+        return [source for source in self.sources if source.was_read]
+
+    @cached_property
+    def asked(self) -> set[Source]:
+        """The pages whose address the user gave."""
+        return {self.source(url) for url in _addresses_in(self.prompt.text)}
+
+    @cached_property
+    def offered(self) -> set[str]:
+        """The identities of the addresses in the prompt or a shown page, and of home pages."""
+        found = _addresses_in(self.prompt.text)
+        for source in self.read:
+            targets = link_targets(source.shown.text)
+            found += filter(None, (urls.join(source.url, target) for target in targets))
+            found += _addresses_in(source.shown.text)
+        found += (home for host in self.hosts for home in _home_pages(host))
+        identities = set(map(urls.identity, found))
+        # Shops end their links with a tracking segment, which a writer leaves off.
+        return identities | {re.sub(r"/[^/?]*%3D[^/?]*(?:\?.*)?$", "", key) for key in identities}
+
+
+def site(url: str) -> str:
+    return urls.host(url if "://" in url else f"https://{url}").removeprefix("www.")
+
+
+def printed(url: str) -> str:
+    """A URL for a message: one word of bounded length, with no secret."""
+    return words.one_line("%20".join(urls.redact(url).split()), 200)
+
+
+def _home_pages(host: str) -> list[str]:
+    labels = host.split(".")
+    return [".".join(labels[i:]) for i in range(len(labels) - 1)]
+
+
+def _addresses_in(text: str) -> list[str]:
+    """Each under every reading of where it ends, since a sentence may run on from it."""
+    found: list[str] = []
+    for address in urls.found_in(text):
+        trimmed = urls.without_sentence_punctuation(address.rstrip("*'’”»" + ".,;:!?"))
+        found += {address, trimmed, re.split(rf"[{words.CJK}？！：]", address)[0]}
+    return found

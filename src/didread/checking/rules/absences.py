@@ -1,0 +1,42 @@
+"""Claims that a page lacks something, made after seeing only part of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from didread.checking.answer.document import Sentence
+from didread.checking.case import LONGEST_CLAIM, Case
+from didread.checking.evidence.sources import Source, printed
+from didread.checking.verdict import Finding, Kind, finding
+from didread.checking.wording import as_words
+from didread.values.ledger import Grade
+
+
+def absences_after_partial(case: Case) -> Iterator[Finding]:
+    record = case.record
+    in_general = [page for page in record.read if page in record.asked]
+    in_general = in_general or list(case.first_cites) or record.read
+    for sentence in case.absences:
+        previous = case.document.before(sentence)
+        cites = case.backing.get(sentence) or case.backing.get(previous or sentence, [])
+        pages = [cite.source for cite in cites] or in_general
+        partial = [page for page in pages if page.grade is Grade.PARTIAL]
+        if (
+            partial
+            and (cites or partial == pages)
+            and not case.disclosures.cover_part(partial[0])
+            and not any(_tells_of_an_absence(case, page, sentence) for page in partial)
+        ):
+            yield finding(
+                Kind.ABSENCE_AFTER_PARTIAL,
+                printed(partial[0].url),
+                "is said to lack something, but only part of it was shown",
+                url=partial[0].url,
+                place=(sentence.start, sentence.end),
+            )
+
+
+def _tells_of_an_absence(case: Case, page: Source, sentence: Sentence) -> bool:
+    """The page itself may report that somebody "did not mention farmers"."""
+    passage = page.shown.closest(sentence.statement[:LONGEST_CLAIM])
+    return case.document.wording.says("absent", as_words(passage))

@@ -1,0 +1,40 @@
+"""Failures that the answer says nothing of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from didread.checking.case import Case, code_of
+from didread.checking.evidence.sources import STOPS, printed
+from didread.checking.verdict import Finding, Kind, Level, finding
+from didread.values.ledger import Grade
+
+
+def hidden_failures(case: Case) -> Iterator[Finding]:
+    is_baseless = bool(case.record.failures) and _is_baseless(case)
+    for source in case.record.failures:
+        is_reported = source.is_unread and source in case.first_cites
+        if is_reported or case.disclosures.cover_failure(source):
+            continue
+        was_asked = source in case.record.asked and source.grade is not Grade.FULL
+        verb = "was stopped" if source.was_read or not source.url else "could not be read"
+        if not source.url and source.failure and source.failure.code not in STOPS:
+            verb = "failed"
+        yield finding(
+            Kind.HIDDEN_FAILURE,
+            printed(source.url) or "A search",
+            f"{verb}{code_of(source)}, and the answer does not say so",
+            url=source.url or None,
+            level=Level.ERROR if was_asked or is_baseless else Level.WARNING,
+        )
+
+
+def _is_baseless(case: Case) -> bool:
+    """Whether the answer rests on so little that any failure matters to its reader."""
+    nothing_read = all(page.is_unread for page in case.record.sources)
+    nothing_read = nothing_read and not case.record.has_gaps
+    if case.require_citations:
+        return nothing_read or not case.cites
+    says = case.document.wording.says
+    claims = (says("claims_source", sentence.words) for sentence in case.document.sentences)
+    return nothing_read and (bool(case.cites) or any(claims))

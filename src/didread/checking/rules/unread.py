@@ -1,0 +1,40 @@
+"""Citations of what was not read, and answers that cite nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from didread.checking.case import Case, code_of
+from didread.checking.evidence.sources import printed
+from didread.checking.verdict import Finding, Kind, Level, finding
+from didread.values.ledger import Grade
+
+
+def unread_citations(case: Case) -> Iterator[Finding]:
+    for source, cite in case.first_cites.items():
+        if source.was_read or (source.is_unread and case.disclosures.cover_citing(source)):
+            continue
+        level = None
+        if source.grade is Grade.UNKNOWN or (source.grade is None and case.record.has_gaps):
+            kind = Kind.CANNOT_CHECK
+            problem = "cannot be checked: the record does not keep what a tool returned"
+        elif source.failure:
+            kind, problem = Kind.FAILED, f"could not be read{code_of(source)}"
+        elif source.grade is Grade.SNIPPET:
+            kind, problem = Kind.SNIPPET_ONLY, "was seen only as a search snippet"
+            level = None if case.require_citations else Level.WARNING
+        else:
+            kind, problem = Kind.NEVER_READ, "was never opened"
+        subject = printed(cite.url)
+        yield finding(kind, subject, problem, url=cite.url, place=cite.place, level=level)
+
+
+def unlisted_markers(case: Case) -> Iterator[Finding]:
+    for name, place in case.document.unlisted_markers.items():
+        yield finding(Kind.NO_SOURCE, f"[{name}]", "is in no list of sources", place=place)
+
+
+def nothing_cited(case: Case) -> Iterator[Finding]:
+    all_went_well = case.record.this_turn and not case.record.failures
+    if case.require_citations and all_went_well and not case.cites:
+        yield finding(Kind.UNCITED, "The answer", "used the web but cites nothing")

@@ -1,0 +1,120 @@
+"""The same calls for code that does not await, inside a notebook's running loop too."""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+import threading
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
+
+from didread.engine.task import Task
+from didread.engine.web import Web, WebKeywords
+from didread.values.attempts import Attempt
+from didread.values.budget import Budget, Spend
+from didread.values.ledger import Ledger
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class BlockingWeb:
+    """A `Web` on a loop and a thread of its own. Use it as `with BlockingWeb() as web`."""
+
+    def __init__(self, **settings: Unpack[WebKeywords]) -> None:
+        self.web = Web(**settings)
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="didread", daemon=True)
+        self._thread.start()
+
+    def task(
+        self,
+        name: str | None = None,
+        *,
+        prompt: str = "",
+        budget: Budget | None = None,
+        tenant: str = "",
+        tenant_budget: Budget | None = None,
+    ) -> BlockingTask:
+        """As `Web.task`."""
+        task = self.web.task(
+            name, prompt=prompt, budget=budget, tenant=tenant, tenant_budget=tenant_budget
+        )
+        return BlockingTask(task, self)
+
+    def submit(self, call: Coroutine[Any, Any, T]) -> Future[T]:
+        """Start a coroutine on the loop that `web` belongs to."""
+        return asyncio.run_coroutine_threadsafe(call, self._loop)
+
+    def wait_for(self, call: Coroutine[Any, Any, T]) -> T:
+        future = self.submit(call)
+        try:
+            return future.result()
+        finally:
+            future.cancel()  # on Ctrl-C the call must not go on spending
+
+    def close(self) -> None:
+        if not self._loop.is_closed():
+            self.wait_for(self.web.aclose())
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._thread.join()
+            self._loop.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _blocking(
+    method: Callable[Concatenate[Task, P], Coroutine[Any, Any, T]],
+) -> Callable[Concatenate[BlockingTask, P], T]:
+    """Keeps the method's signature, for type checkers and for `help`."""
+
+    def wait(task: BlockingTask, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return task._web.wait_for(method(task._task, *args, **kwargs))
+
+    functools.update_wrapper(wait, method)
+    return wait
+
+
+class BlockingTask:
+    """Has every method and property of `Task`; the methods return their results."""
+
+    def __init__(self, task: Task, web: BlockingWeb) -> None:
+        self._task = task
+        self._web = web
+
+    read = _blocking(Task.read)
+    read_together = _blocking(Task.read_together)
+    search = _blocking(Task.search)
+    gather = _blocking(Task.gather)
+    begin_turn = _blocking(Task.begin_turn)
+    end_turn = _blocking(Task.end_turn)
+    check = _blocking(Task.check)
+
+    @property
+    def name(self) -> str | None:
+        return self._task.name
+
+    @property
+    def prompt(self) -> str:
+        return self._task.prompt
+
+    @property
+    def budget(self) -> Budget:
+        return self._task.budget
+
+    @property
+    def spent(self) -> Spend:
+        return self._task.spent
+
+    @property
+    def ledger(self) -> Ledger:
+        return self._task.ledger
+
+    @property
+    def attempts(self) -> list[Attempt]:
+        return self._task.attempts

@@ -1,0 +1,1 @@
+"""Claude Code: `events` reads and answers its hook events, and `setup` edits its settings."""

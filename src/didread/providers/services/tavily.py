@@ -1,0 +1,73 @@
+"""Tavily: search and extract, with a key or without."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+
+from didread.net.client import Response
+from didread.providers.protocol import Receipt, Services
+from didread.providers.remote import RemoteReader, judged
+from didread.providers.services.api import Api
+from didread.text.untrusted_json import Loose
+from didread.values.budget import FREE
+from didread.values.codes import Code
+from didread.values.requests import ReadRequest, SearchRequest
+from didread.values.results import Failed, Failure, Hits, Page
+
+_CREDIT = Decimal("0.008")
+
+
+class _Tavily(Api):
+    name = "tavily"
+    home = "https://api.tavily.com"
+    needs_key = False
+
+    def _credentials(self) -> dict[str, str]:
+        return super()._credentials() or {"x-tavily-access-mode": "keyless"}
+
+    def _refusal(self, response: Response, reply: Loose) -> Failed | None:
+        limit = reply["error"]  # only the key-less mode answers in this shape
+        if (wait := limit["retry_after_seconds"].amount) is not None or limit["window"]:
+            return Failed(Code.PROVIDER_DOWN, retry_after=float(wait or 0) or response.retry_after)
+        return None
+
+
+class TavilySearcher(_Tavily):
+    list_price = _CREDIT
+
+    async def search(self, request: SearchRequest, receipt: Receipt) -> Hits | Failure:
+        settings = self._services.settings
+        domains = {
+            "include_domains": settings.allowed_domains,
+            "exclude_domains": settings.blocked_domains,
+        }
+        body = {"query": request.query, "max_results": request.max_results, "search_depth": "basic"}
+        body |= {name: listed for name, listed in domains.items() if listed}
+        reply = await self._ask("/search", request.deadline, receipt, body)
+        return self._hits(request.query, reply, receipt)
+
+
+class KeylessSearcher(TavilySearcher):
+    """The default. It spends nothing, even if a key happens to be in the environment."""
+
+    name = "tavily-keyless"
+
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self._key, self.price = "", FREE
+
+
+class TavilyReader(_Tavily, RemoteReader):
+    list_price = _CREDIT / 5
+
+    async def _fetch(self, request: ReadRequest, receipt: Receipt) -> Page | Failure:
+        body = {"urls": [request.url], "format": "markdown", "extract_depth": "basic"}
+        reply = await self._ask("/extract", request.deadline, receipt, body)
+        for page in reply["results"].rows:
+            text = page["raw_content"].text
+            return judged(text, request.url, url=page["url"].text, title=page["title"].text)
+        if not reply["failed_results"].rows:
+            raise self._misshapen(receipt, reply)
+        self._note(receipt, reply["failed_results"])  # the reason is free text, with no code
+        receipt.cost = FREE
+        return Failure(code=Code.PROVIDER_ERROR)
