@@ -42,6 +42,7 @@ class Memo:
     def loads(cls, value: str) -> Memo:
         made, expires, row = json.loads(value)
         row["code"], row["aliases"] = row["code"] and Code(row["code"]), tuple(row["aliases"])
+        row["bookmarks"] = tuple(map(tuple, row.get("bookmarks", ())))
         kind: type[Page | Failure] = Page if "whole_text" in row else Failure
         known = {field.name: row[field.name] for field in fields(kind) if field.name in row}
         return cls(kind(**known), made, expires)

@@ -39,6 +39,8 @@ class Code(StrEnum):
     CUT = "CUT"
     TOO_LARGE = "TOO_LARGE"
     PAYWALL = "PAYWALL"
+    MORE_PAGES = "MORE_PAGES"
+    UNREAD_PARTS = "UNREAD_PARTS"
 
     TIMEOUT = "TIMEOUT"
     UNREACHABLE = "UNREACHABLE"
@@ -125,6 +127,8 @@ _SENTENCES: dict[Status, dict[Code, tuple[Fault, str]]] = {
         Code.CUT: (Fault.NETWORK, "The transfer was cut, so the end of the page is missing."),
         Code.TOO_LARGE: (Fault.SITE, "The page is over the size limit, so its end is missing."),
         Code.PAYWALL: (Fault.SITE, "This is a teaser; the rest is behind a paywall."),
+        Code.MORE_PAGES: (Fault.SITE, "The text goes on at another address."),
+        Code.UNREAD_PARTS: (Fault.SITE, "Some parts of the page could not be read."),
     },
     Status.RETRY_LATER: {
         Code.TIMEOUT: (Fault.NETWORK, "did not answer in time."),

@@ -44,6 +44,9 @@ class Entry:
     unseen: str = ""  # the rest of the page, if known
     aliases: tuple[str, ...] = ()
     turn: int | None = None
+    sought: str = ""  # words that the whole page was searched for in vain
+    left_out: int = 0  # characters of the page's prose that no view of this text could show
+    archived: str = ""  # the day of the copy, if it came from a web archive
 
     @classmethod
     def from_json(cls, row: Mapping[str, Any]) -> Entry:
@@ -59,16 +62,22 @@ class Entry:
             raise UsageError("its aliases must be a list of URLs")
         if turn is not None and type(turn) is not int:
             raise UsageError("its turn must be a whole number")
+        if type(left_out := known.pop("left_out", 0)) is not int:
+            raise UsageError("its left_out must be a whole number")
         for name, value in known.items():
             if not isinstance(value, str):
                 raise UsageError(f"its {name} must be a string")
         if not (known.get("url") or "query" in known):
             raise UsageError("it needs a url, or a query if it is a search")
-        return cls(grade=Grade(grade), aliases=tuple(aliases), turn=turn, **known)
+        return cls(
+            grade=Grade(grade), aliases=tuple(aliases), turn=turn, left_out=left_out, **known
+        )
 
     def to_json(self) -> dict[str, Any]:
         row = {"url": self.url} if self.url else {"query": self.query}
-        return row | {n: value for n in _FIELDS if (value := getattr(self, n)) or value == 0}
+        return row | {
+            n: value for n in _FIELDS if (value := getattr(self, n)) or (n, value) == ("turn", 0)
+        }
 
 
 _FIELDS = [field.name for field in fields(Entry)]
@@ -113,6 +122,8 @@ def page_entry(page: Page, requested_url: str, shown: str, lack: Code | None) ->
         code=lack or "",
         title=page.title,
         text=shown,
+        left_out=page.left_out,
+        archived=page.archived or "",
         aliases=tuple(url for url in led_here if url and url != page.url),
     )
 

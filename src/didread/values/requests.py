@@ -30,6 +30,10 @@ class SearchRequest:
     query: str
     max_results: int
     deadline: Deadline
+    site: str | None = None  # a URL: search only the pages at or under it
+    task_id: str = ""
+    tenant: str = ""
+    lasting: bool = False
     capped: bool = False
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import math
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
@@ -87,8 +88,19 @@ class Page(Result):
     span: tuple[int, int] | None = None  # the range of a window
     total_chars: int | None = None  # set on a view
     age: float | None = None  # seconds since the fetch, if this came from the cache
+    archived: str | None = None  # the day of the copy, if this came from a web archive
     # All visible text, menus and comments too; empty when `text` is all that there is.
     whole_text: str = field(default="", repr=False, metadata=_NOT_IN_JSON)
+    # Where in `text` each fragment of the URL leads: an element's id, or "page=7" in a PDF.
+    anchors: Mapping[str, int] = field(
+        default_factory=dict, repr=False, hash=False, metadata=_NOT_IN_JSON
+    )
+    # A document's own outline, as depth, title and offset in `text`. If empty, its headings serve.
+    bookmarks: tuple[tuple[int, str, int], ...] = field(
+        default=(), repr=False, metadata=_NOT_IN_JSON
+    )
+    # Characters of prose that the page has and `text` lacks, if so many that `note` says so.
+    left_out: int = field(default=0, metadata=_NOT_IN_JSON)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -17,7 +17,14 @@ STOPS = (Code.BUDGET, Code.PAYMENT_REFUSED)
 
 # A read whose result was not kept may have worked, so it outranks a snippet.
 _BEST_FIRST = (*READ, Grade.UNKNOWN, Grade.SNIPPET, Grade.FAILED)
-_NEVER_WHOLE = (Code.CUT, Code.DEADLINE, Code.TOO_LARGE, Code.PAYWALL)
+_NEVER_WHOLE = (
+    Code.CUT,
+    Code.DEADLINE,
+    Code.TOO_LARGE,
+    Code.PAYWALL,
+    Code.MORE_PAGES,
+    Code.UNREAD_PARTS,
+)
 _DIGIT_RUN = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 
 
