@@ -251,7 +251,7 @@ def test_the_state_folder_is_the_one_in_the_settings(source, monkeypatch, tmp_pa
         monkeypatch.setenv("DIDREAD_CONFIG", str(file) if source == "named file" else "")
     chosen = Settings.load()
     assert Path(state_folder(one_setting("home"))) == chosen.state_folder
-    assert str(journal.setting("max_calls")) == str(chosen.max_calls)
+    assert str(one_setting("max_calls")) == str(chosen.max_calls)
 
 
 def test_idle_sessions_are_forgotten(isolated):
