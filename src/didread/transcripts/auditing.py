@@ -14,6 +14,10 @@ from didread.transcripts.grading.purposes import ToolNames
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".sse")
 
 
+class NotAudited(UsageError):
+    """The file records a run, but some of its calls cannot be read. It has not passed."""
+
+
 def audit(path: str | os.PathLike[str], tools: ToolNames | None = None) -> Iterator[Audited]:
     """Check each answer in a transcript. Raises `UsageError` for a file that is not one."""
     try:
