@@ -30,10 +30,19 @@ def charset(content_type: str) -> str | None:
     return match[1] if (match := _CHARSET.search(content_type)) else None
 
 
-def is_media(content_type: str) -> bool:
-    """Whether the declared type is one that there is no point in downloading."""
+def is_media(content_type: str, start: bytes = b"") -> bool:
+    """Whether there is no point in downloading a body of this type that starts in this way.
+
+    Servers go by the file's name, so they call TypeScript a video and a Go module a tune.
+    """
     declared = content_type.lower()
-    return declared.startswith(("image/", "audio/", "video/", "font/")) and "svg" not in declared
+    if not declared.startswith(("image/", "audio/", "video/", "font/")) or "svg" in declared:
+        return False
+    return (
+        not start
+        or _is_binary(text := start[:_START].decode(errors="replace"))
+        or ("\ufffd" in text[:-1])
+    )
 
 
 def detect(body: bytes | str, headers: Mapping[str, str]) -> Format | None:
@@ -46,7 +55,7 @@ def detect(body: bytes | str, headers: Mapping[str, str]) -> Format | None:
         return Format.HTML  # the usual case, spared the rest
     if document := document_format(start):
         return document
-    if is_media(content_type) or _MEDIA.match(start):
+    if is_media(content_type, start) or _MEDIA.match(start):
         return None
     text = _as_ascii(start, content_type if isinstance(body, bytes) else "")
     # A code host shows a file's source this way, and a browser would not render it.

@@ -10,6 +10,7 @@ from importlib import import_module
 
 from didread.content import limits
 from didread.content.parsed import Parsed
+from didread.values.deadline import Deadline
 from didread.values.results import Failure, Page
 
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # holds old and password-protected office files
@@ -26,6 +27,7 @@ class Body:
     charset: str | None
     url: str
     requested_url: str
+    deadline: Deadline | None = None  # a slow reader stops before it, and gives what it has
 
     @property
     def data(self) -> bytes:
