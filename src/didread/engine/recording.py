@@ -51,13 +51,17 @@ class Recording:
 
     async def record(self, shown: Sequence[Entry]) -> str:
         """Add to the ledger, and say what is left of the budget. Raises `NoRoom`."""
-
-        def append(tx: Transaction) -> None:
-            for entry in shown:
-                entries.append(tx, self._state.id, entry)
-
-        _, left = await self._show(sum(len(entry.text) for entry in shown), append)
+        chars = sum(len(entry.text) for entry in shown)
+        _, left = await self._show(chars, functools.partial(self._append, shown))
         return left
+
+    async def record_unpaid(self, shown: Sequence[Entry]) -> None:
+        """Add what the model has already been shown by other means."""
+        await self._show(0, functools.partial(self._append, shown))
+
+    def _append(self, shown: Sequence[Entry], tx: Transaction) -> None:
+        for entry in shown:
+            entries.append(tx, self._state.id, entry)
 
     async def record_view(
         self, page: Page, requested_url: str, text: str, view: View

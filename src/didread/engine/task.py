@@ -28,7 +28,7 @@ from didread.values.attempts import Attempt
 from didread.values.budget import Budget, Spend
 from didread.values.codes import Code
 from didread.values.deadline import Deadline
-from didread.values.ledger import Ledger, entries_for
+from didread.values.ledger import Grade, Ledger, entries_for
 from didread.values.requests import ReadRequest, SearchRequest, ViewRequest
 from didread.values.results import Failed, Failure, Hits, Page
 
@@ -127,11 +127,14 @@ class Task:
                 for read, result in zip(reads, results, strict=True)
             ]
 
-    async def search(self, query: str, *, max_results: int = 5) -> Hits | Failure:
-        """Search the web. Hits are snippets, and go on record as such."""
+    async def search(
+        self, query: str, *, max_results: int = 5, site: str | None = None
+    ) -> Hits | Failure:
+        """Search the web, or the pages at or under the URL `site`. Hits are only snippets."""
         asked = " ".join(printable(query).split()) if isinstance(query, str) else ""
         with self._operation("search", query=one_line(asked, _LONGEST_QUERY)) as search:
-            return await search.finish(await search.step(self._search(search, asked, max_results)))
+            found = await search.step(self._search(search, asked, max_results, site))
+            return await search.finish(found)
 
     async def gather(
         self,
@@ -145,6 +148,16 @@ class Task:
         found = await self.search(query, max_results=pages * 3 + 2 if _is_count(pages) else 0)
         read = functools.partial(self.read, max_chars=max_chars)
         return await gather(found, read, pages, progress or (lambda _: None))
+
+    async def record(
+        self, *, url: str, text: str = "", grade: Grade | str = Grade.FULL, title: str = ""
+    ) -> None:
+        """Put on record what another tool showed the model. It is not charged to the budget."""
+        if not (isinstance(url, str) and url.strip()):
+            raise UsageError("That is not a ledger entry: it needs a url.")
+        shown = Ledger([{"url": url.strip(), "text": text, "grade": grade, "title": title}])
+        await self._state.open()
+        await self._recording.record_unpaid(list(shown))
 
     async def begin_turn(self, prompt: str) -> None:
         """Add the user's next message. Pages stay read; past failures are no longer held open."""
@@ -262,7 +275,9 @@ class Task:
             result = await read.step(show(self._recording, result, read.requested_url, view))
         return await read.finish(result)
 
-    async def _search(self, search: Operation, query: str, max_results: int) -> Hits | Failure:
+    async def _search(
+        self, search: Operation, query: str, max_results: int, site: str | None
+    ) -> Hits | Failure:
         await self._state.open()
         if not 0 < len(query) <= _LONGEST_QUERY:
             raise UsageError(f"A query must be text of 1 to {_LONGEST_QUERY} characters.")
@@ -271,7 +286,11 @@ class Task:
         request = SearchRequest(
             query=query,
             max_results=min(max_results, _MOST_RESULTS),
+            site=None if _unless_blank(site) is None else await self._vetted(site),
             deadline=await self._within_budget(search.deadline, SMALLEST_USEFUL_VIEW),
+            task_id=self._state.id,
+            tenant=self._state.row.tenant,
+            lasting=self._state.is_lasting,
             capped=self._spending.is_capped,
         )
         result = await self._chain.search(self._spending, request, self._guard.allows_domain)

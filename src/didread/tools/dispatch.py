@@ -61,8 +61,9 @@ async def call(
         return Reply(text, True, [Failure(code=Code.BAD_REQUEST, note=str(error))])
 
 
-async def _search(task: Task, query: str, max_results: int = 0) -> Reply:
-    return Reply.of(await task.search(query, max_results=min(max_results or 5, MOST_HITS)))
+async def _search(task: Task, query: str, max_results: int = 0, site: str | None = None) -> Reply:
+    wanted = min(max_results or 5, MOST_HITS)
+    return Reply.of(await task.search(query, max_results=wanted, site=site))
 
 
 async def _read(task: Task, view: dict[str, Any], cap: int, progress: Progress | None) -> Reply:

@@ -36,6 +36,7 @@ SEARCH = Tool(
     " on it. A search that failed starts with its code.",
     {
         "query": _parameter("string", "What to search for."),
+        "site": _parameter("string", "A URL: search only the pages at or under it."),
         "max_results": _parameter("integer", f"How many results, at most {MOST_HITS} (5)."),
     },
 )
