@@ -9,12 +9,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from didread.content.parsed import Parsed
-from didread.content.walls import addresses, notices, paywalls, prose, thinness
+from didread.content.walls import addresses, notices, paywalls, prose, signals, thinness
 from didread.content.walls.markup import Evidence, inspect
 from didread.values.codes import Code
 from didread.values.results import Failure, Page
 
-__all__ = ["Evidence", "inspect", "is_challenge", "judge", "notice_in"]
+__all__ = ["Evidence", "inspect", "is_challenge", "is_placeholder", "judge", "load", "notice_in"]
 
 _LONGEST_REFRESH_WAIT = 10
 _STUB = 150  # what a page takes to say that it has moved
@@ -58,6 +58,17 @@ def notice_in(text: str) -> Code | None:
     """The kind of wall that a bare message announces, if it is one."""
     suspicion = notices.weigh(Page(text=text), prose.read(text), Evidence())
     return suspicion.code if suspicion.is_proven else None
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether a short text says no more than "Loading…"."""
+    found = prose.read(text)
+    return bool(found.banners) and not (found.size or found.labels or found.code)
+
+
+def load() -> None:
+    """Read now what the first judgement would."""
+    signals.of_paywalls()
 
 
 def _examined(page: Page, evidence: Evidence) -> Parsed:
