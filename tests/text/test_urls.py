@@ -59,3 +59,23 @@ def test_any_text_is_a_web_url_or_is_refused(typed):
         assert urls.tidy(typed).startswith(("http://", "https://"))
     except DidreadError as refusal:
         assert str(refusal).endswith(".")
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("a.test/app#/pricing", "a.test/app#/refunds", False),
+        ("a.test/app#/pricing", "a.test/app", False),
+        ("a.test/#!one", "a.test/#!two", False),
+        ("a.test/#/item?id=1", "a.test/#/item?id=2", False),
+        ("a.test/app/#/caf%C3%A9/#menu", "a.test/app#!/café?utm_source=x", True),
+        ("a.test/app#/", "a.test/app#pricing", True),
+        ("a.test/api.json#/paths/a", "a.test/api.json", True),
+        ("a.test/?w=p%E9che", "a.test/?w=p%EAche", False),
+        ("a.test/p%E9che", "a.test/p%EAche", False),
+        ("a.test/p%E9che", "a.test/p%e9che", True),
+        ("a.test/?q=a+b", "a.test/?q=a%2Bb", False),
+    ],
+)
+def test_a_route_is_a_page_and_so_is_each_byte_of_an_escape(one, other, same):
+    assert (urls.identity(one) == urls.identity(other)) is same

@@ -1,29 +1,30 @@
-"""URLs: as people type them, as one page has many spellings, and as they may be logged."""
+"""URLs: as people type them, and as one page has many spellings."""
 
 from __future__ import annotations
 
 import base64
-import hashlib
 import re
 from functools import lru_cache
-from urllib.parse import quote, unquote, unquote_plus, unquote_to_bytes
+from urllib.parse import quote, unquote_to_bytes
 
 from ada_url import URL
 
 from didread.errors import UsageError
+from didread.text.redaction import SENTENCE_PUNCTUATION
+from didread.text.redaction import redact as redact
+from didread.text.redaction import without_password as without_password
 
 MAX_LENGTH = 8192
 
 _remembered = lru_cache(maxsize=4096)  # one read asks about its URL many times
 
 _WRAPPERS = {"<": ">", "(": ")", "[": "]", "“": "”", "«": "»"} | {mark: mark for mark in "\"'`*"}
-_SENTENCE_PUNCTUATION = ".,;:!?。，、；：！？"
 _MARKDOWN_LINK = re.compile(r'\[[^\[\]]*\]\((.+?)(?: "[^"]*")?\)')
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|\W*$))", re.IGNORECASE)
 _SERVED_WITHOUT_TLS = re.compile(r"localhost|[\d.]+|\[.*\]|.*:\d+")
 _IN_TEXT = re.compile(
     r"(?:https?://|(?<![\w@./-])(?=(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,24}\b))"
-    r"(?:[^\s<>\"`()\[\]。，、；（）]|\([^\s<>()]*\))+",
+    r"(?:[^\s<>\"`()\[\]。，、；（）]|\([^\s<>()]*+\))++",
     re.IGNORECASE,
 )
 _TRACKING = re.compile(
@@ -32,12 +33,9 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 _GITHUB_FILE = re.compile(r"https?://(?:www\.)?github\.com/([^/]+/[^/]+)/blob/([^/]+/[^?#]+)")
-_PASSWORD = re.compile(r"(?<=://)[^\s/?#]{1,512}@")
-_SECRET_PARAMETER = re.compile(
-    r"([?&;#](?:[\w.-]{0,40}?(?:token|secret|signature|password|passwd|credentials?|api[_-]?key)"
-    r"|(?:[\w.-]{0,40}[_-])?(?:key|sig|auth|pwd|jwt|session_?id))=)(?!redacted-)([^\s&#\"'<>)]+)",
-    re.IGNORECASE,
-)
+_ESCAPED_PUNCTUATION = re.compile(r"%E3%80%8[12]|%EF%BC%[89][19BCF]")
+# In these, `#/a/b` points into the file: no script is there to read it as a route.
+_RUNS_NO_SCRIPT = (".json", ".yaml", ".yml", ".xml", ".md", ".txt", ".pdf")
 
 
 @_remembered
@@ -55,12 +53,12 @@ def tidy(typed: str) -> str:
         raise UsageError("That is not a URL: give one such as https://example.com/page.")
     if not has_scheme and _SERVED_WITHOUT_TLS.fullmatch(url.host):
         url.protocol = "http:"
-    url.hostname = url.hostname.rstrip(_SENTENCE_PUNCTUATION)
+    url.hostname = url.hostname.rstrip(SENTENCE_PUNCTUATION)
     return url.href
 
 
 def _unwrapped(text: str) -> str:
-    bare = text.rstrip(_SENTENCE_PUNCTUATION)
+    bare = text.rstrip(SENTENCE_PUNCTUATION)
     if link := _MARKDOWN_LINK.fullmatch(bare):
         text = bare = link[1]
     while len(bare) > 1 and _WRAPPERS.get(bare[0]) == bare[-1] and not bare.startswith("[:"):
@@ -83,9 +81,12 @@ def _looks_like_address(text: str, url: URL) -> bool:
 
 def without_sentence_punctuation(url: str) -> str:
     """Drop what a sentence leaves on a URL: final punctuation and a bracket never opened."""
-    url = re.sub(r"(?:%E3%80%8[12]|%EF%BC%[89][19BCF])+$", "", url).rstrip(_SENTENCE_PUNCTUATION)
+    end = len(url)
+    while _ESCAPED_PUNCTUATION.fullmatch(url, max(0, end - 9), end):
+        end -= 9
+    url = url[:end].rstrip(SENTENCE_PUNCTUATION)
     if url.endswith(")") and url.count(")") > url.count("("):
-        url = url[:-1].rstrip(_SENTENCE_PUNCTUATION)
+        url = url[:-1].rstrip(SENTENCE_PUNCTUATION)
     return url
 
 
@@ -127,10 +128,18 @@ def raw_form(url: str) -> str:
     return url
 
 
-def without_fragment(url: str) -> str:
-    """Drop a fragment, unless a script reads it as the route to a page."""
+def route(url: str) -> str:
+    """The fragment, with its `#`, if a script reads it as the way to a page; else empty."""
     address, _, fragment = url.partition("#")
-    return url if fragment.startswith(("/", "!")) else address
+    if not fragment.startswith(("/", "!")):
+        return ""
+    is_a_file = address.partition("?")[0].lower().endswith(_RUNS_NO_SCRIPT)
+    return "" if is_a_file else f"#{fragment.partition('#')[0].partition(':~:')[0]}"
+
+
+def without_fragment(url: str) -> str:
+    """Drop a fragment, unless it is a route."""
+    return url.partition("#")[0] + route(url)
 
 
 @_remembered
@@ -142,23 +151,31 @@ def identity(url: str) -> str:
         return text
     site = parsed.hostname.rstrip(".").removeprefix("www.")
     port = f":{parsed.port}" if parsed.port else ""
-    path = "/".join(quote(unquote(part), safe="") for part in parsed.pathname.split("/"))
-    pairs = [pair.partition("=") for pair in parsed.search.removeprefix("?").split("&") if pair]
+    key = f"{site}{port}{_spelt_one_way(parsed.pathname + parsed.search)}"
+    way = _spelt_one_way(route(parsed.href).lstrip("#!/")) if "#" in text else ""
+    return f"{key}#/{way}" if way else key
+
+
+def _spelt_one_way(path_and_query: str) -> str:
+    path, _, search = path_and_query.partition("?")
+    path = "/".join(map(_escaped_one_way, path.rstrip("/").split("/")))
+    pairs = [pair.partition("=") for pair in search.replace("+", " ").split("&") if pair]
     query = "&".join(
-        f"{quote(unquote_plus(name))}={quote(unquote_plus(value))}"
+        f"{_escaped_one_way(name, '/')}={_escaped_one_way(value, '/')}"
         for name, _, value in sorted(pairs, key=lambda pair: pair[0])
         if not _TRACKING.fullmatch(name)
     )
-    return f"{site}{port}{path.rstrip('/')}{'?' if query else ''}{query}"
+    return f"{path}?{query}" if query else path
+
+
+def _escaped_one_way(part: str, safe: str = "") -> str:
+    """Byte by byte, since an older site's escapes are not UTF-8."""
+    return quote(unquote_to_bytes(part), safe=safe)
 
 
 def found_in(text: str) -> list[str]:
     """Everything in plain text that could be an address, with or without a scheme."""
     return _IN_TEXT.findall(text)
-
-
-def without_password(text: str) -> str:
-    return _PASSWORD.sub("", text) if "@" in text else text
 
 
 def basic_credentials(url: str) -> dict[str, str]:
@@ -168,18 +185,3 @@ def basic_credentials(url: str) -> dict[str, str]:
         return {}
     pair = unquote_to_bytes(f"{parsed.username}:{parsed.password}")
     return {"authorization": f"Basic {base64.b64encode(pair).decode()}"}
-
-
-def redact(text: str) -> str:
-    """Remove the passwords and token values of any URLs in `text`.
-
-    A token leaves a short digest behind, so URLs that differ only by it stay different pages.
-    """
-
-    def digest(parameter: re.Match[str]) -> str:
-        secret = parameter[2].rstrip(_SENTENCE_PUNCTUATION)
-        mark = hashlib.sha256(unquote(secret).encode(errors="replace")).hexdigest()[:6]
-        return f"{parameter[1]}redacted-{mark}{parameter[2][len(secret) :]}"
-
-    text = without_password(text)
-    return _SECRET_PARAMETER.sub(digest, text) if "=" in text else text
