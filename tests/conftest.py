@@ -29,7 +29,9 @@ def isolated(tmp_path_factory, monkeypatch):
         ours = name.startswith("DIDREAD_") and not name.startswith(
             ("DIDREAD_TESTS", "DIDREAD_CORP")
         )
-        others = name.startswith(("POCKET_", "PG", "XDG_", "CLAUDE", "OTEL_"))
+        others = name.startswith(
+            ("POCKET_", "PG", "XDG_", "CLAUDE", "CODEX", "GEMINI", "OPENCODE", "OTEL_")
+        )
         if ours or others or name.upper().endswith(("_PROXY", "_API_KEY")):
             monkeypatch.delenv(name)
     escapes = home / "escapes"

@@ -6,7 +6,7 @@ from rich.console import Console
 
 import didread
 from didread.report import Report
-from didread.report.html import html_page
+from didread.report.html import audit_page
 from didread.report.terminal import print_verdict
 from didread.testing import fixed
 from tests.needs import need
@@ -79,7 +79,7 @@ async def test_the_page_in_chromium(tab, serve):
     "answer", ["", "\ue0000\ue001 https://a.org/read", ANSWER.replace("\n", "\r\n")]
 )
 def test_any_answer_can_be_shown(answer):
-    page = html_page([report(answer), report()])
+    page = audit_page([report(answer), report()], name="runs")
     assert page.count("<article") == 2 and "\x1b" not in page
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from didread.checking.answer.structured import Answer
 from didread.checking.case import Case
 from didread.checking.evidence.sources import Record
+from didread.checking.levels import Levels, ranked
 from didread.checking.rules import RULES
 from didread.checking.verdict import Finding, Level, Verdict
 from didread.values.ledger import Ledger
@@ -19,20 +20,20 @@ def check(
     prompt: str = "",
     require_citations: bool = True,
     strict: bool = False,
+    levels: Levels | None = None,
     turn: int | None = None,
 ) -> Verdict:
     """Check an answer against the record of what the model was shown.
 
     `require_citations=False` suits coding agents, which often cite nothing. `strict` makes
-    warnings errors. `turn` is the answer's turn in a conversation; by default the ledger's last.
+    warnings errors, and `levels` has the last word on any kind that it names.
+    `turn` is the answer's turn in a conversation; by default the ledger's last.
     """
     case = Case(answer, Record(ledger, prompt, turn), require_citations)
     findings = [found for rule in RULES for found in rule(case)]
     if not require_citations and not case.record.entries:
         findings = _moved(findings, Level.ERROR, Level.WARNING)
-    if strict:
-        findings = _moved(findings, Level.WARNING, Level.ERROR)
-    findings.sort(key=lambda found: (list(Level).index(found.level), found.start or 0))
+    findings = ranked(findings, strict=strict, levels=levels)
     return Verdict(
         findings=tuple(findings),
         citations=tuple(map(case.citation, case.cites)),

@@ -16,7 +16,7 @@ from didread import __version__
 from didread.errors import DidreadError
 from didread.text.words import printable
 
-_NOT_COMMANDS = ("options", "output")
+_NOT_COMMANDS = ("options", "output", "pipes")
 
 
 class _Commands(click.Group):

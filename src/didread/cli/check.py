@@ -4,6 +4,7 @@ import click
 
 from didread.cli import options
 from didread.cli.output import print_json
+from didread.cli.pipes import outlive_the_reader
 
 
 @click.command()
@@ -13,6 +14,13 @@ from didread.cli.output import print_json
 @click.option("--ledger", "ledger_file", metavar="FILE", help="Check against this JSON Lines file.")
 @click.option("--prompt", metavar="TEXT", help="What the user asked.")
 @click.option("--strict", is_flag=True, help="Treat warnings as errors.")
+@click.option(
+    "--level",
+    "levels",
+    multiple=True,
+    metavar="KIND=LEVEL",
+    help="Make this kind of finding an error, a warning or a note. Repeatable.",
+)
 @options.html
 @options.as_json
 @options.config
@@ -23,6 +31,7 @@ def check(
     ledger_file: str | None,
     prompt: str | None,
     strict: bool,
+    levels: tuple[str, ...],
     html_file: str | None,
     as_json: bool,
     config: str | None,
@@ -35,6 +44,9 @@ def check(
     if (task_name is None) == (ledger_file is None):
         raise click.UsageError("Give either --task or --ledger.")
     options.vet_report_path(html_file, answer_file)
+    if not all("=" in pair for pair in levels):
+        raise click.UsageError("--level takes KIND=LEVEL, such as figure_not_found=error.")
+    outlive_the_reader()
     answer = read_text(STANDARD_INPUT if answer_file == "-" else answer_file, "answer")
     if task_name is not None:
         from didread.store.history import open_history
@@ -45,7 +57,14 @@ def check(
         turn = stored.turn
     else:
         ledger, attempts, turn = Ledger.load(ledger_file or ""), [], None
-    verdict = checking.check(answer, ledger, prompt=prompt or "", strict=strict, turn=turn)
+    verdict = checking.check(
+        answer,
+        ledger,
+        prompt=prompt or "",
+        strict=strict,
+        levels=dict(pair.split("=", 1) for pair in levels),
+        turn=turn,
+    )
     if as_json:
         print_json(verdict.to_json())
     else:
@@ -55,11 +74,10 @@ def check(
 
         print_verdict(verdict, Console(), answer)
     if html_file:
-        from didread.report import Report
-        from didread.report.html import write_html
+        from didread.report import Report, html
 
         report = Report(
             answer=answer, verdict=verdict, ledger=ledger, prompt=prompt or "", attempts=attempts
         )
-        write_html(html_file, [report])
+        html.write(html_file, report.html())
     raise SystemExit(0 if verdict.ok else 1)

@@ -1,4 +1,8 @@
-"""Views of a verdict for people: in the terminal, and as one HTML page."""
+"""Views of a verdict for people: in the terminal, and as one HTML page.
+
+A view shows the problems first, and never says more than the verdict does. A page has no script,
+loads nothing, and escapes all that it shows.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +22,7 @@ GRADES: dict[Grade | None, tuple[str, str, str]] = {
     Grade.PARTIAL: ("◐", "read in part", "good"),
     Grade.DIGEST: ("≈", "summary only", "unsure"),
     Grade.OPAQUE: ("○", "read, text not kept", "unsure"),
-    Grade.UNKNOWN: ("?", "not on record", "unsure"),
+    Grade.UNKNOWN: ("?", "cannot be checked", "unsure"),
     Grade.SNIPPET: ("…", "snippet only", "weak"),
     Grade.FAILED: ("✗", "read failed", "bad"),
     None: ("!", "never opened", "bad"),
@@ -38,6 +42,6 @@ class Report:
 
     def html(self) -> str:
         """One self-contained page."""
-        from didread.report.html import html_page
+        from didread.report.html import answer_page
 
-        return html_page([self])
+        return answer_page(self)

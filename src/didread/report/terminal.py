@@ -9,6 +9,7 @@ from rich.text import Text
 
 from didread.checking import Level, Verdict
 from didread.report import GRADES
+from didread.report.sources import graded
 from didread.text import urls
 from didread.text.words import count, one_line
 
@@ -18,7 +19,7 @@ _TONES = {Level.ERROR: "bad", Level.WARNING: "weak", Level.NOTE: "unsure"}
 
 def print_verdict(verdict: Verdict, console: Console, answer: str = "") -> None:
     """With the `answer`, each finding also gives its line."""
-    pages = {urls.identity(citation.url): citation for citation in verdict.citations}
+    pages = {urls.identity(citation.url): (citation, grade) for citation, grade in graded(verdict)}
     levels = Counter(finding.level for finding in verdict.findings)
     totals = [
         f"{count(len(pages), 'page')} cited",
@@ -32,9 +33,9 @@ def print_verdict(verdict: Verdict, console: Console, answer: str = "") -> None:
         row = Text.assemble("  ", (label, _STYLES[tone]), "  ", *parts)
         console.print(row, soft_wrap=True)
 
-    width = max((len(GRADES[citation.grade][1]) for citation in pages.values()), default=0)
-    for citation in pages.values():
-        sign, label, tone = GRADES[citation.grade]
+    width = max((len(GRADES[grade][1]) for _, grade in pages.values()), default=0)
+    for citation, grade in pages.values():
+        sign, label, tone = GRADES[grade]
         admitted = ("  (the answer says so)" if citation.disclosed else "", "dim")
         print_row(f"{sign} {label:<{width}}", tone, one_line(citation.url, 500), admitted)
     line, reached = 1, 0
