@@ -13,6 +13,7 @@ from didread.content.html.hidden import TooMuch
 from didread.content.parsed import Parsed
 from didread.text.words import one_line
 from didread.values.codes import Code
+from didread.values.deadline import Deadline
 from didread.values.results import Failure, Page
 
 _CHALLENGE_STATUSES = (401, 403, 405, 406, 412, 418, 429, 503)
@@ -33,11 +34,17 @@ def parse(
 
 
 def examine(
-    content: bytes | str, url: str, requested_url: str, status: int, headers: Mapping[str, str]
+    content: bytes | str,
+    url: str,
+    requested_url: str,
+    status: int,
+    headers: Mapping[str, str],
+    deadline: Deadline | None = None,
 ) -> Parsed:
     """`parse`, for a reader that can act on the hints."""
     lowered = {name.lower(): value for name, value in headers.items()}
-    body = Body(content, detect.charset(lowered.get("content-type", "")), url, requested_url)
+    charset = detect.charset(lowered.get("content-type", ""))
+    body = Body(content, charset, url, requested_url, deadline)
     if walls.is_challenge(status, lowered):
         parsed = Parsed(Failure(code=Code.BOT_WALL))
     elif _succeeded(status):

@@ -91,6 +91,7 @@ class BlockingTask:
     read_together = _blocking(Task.read_together)
     search = _blocking(Task.search)
     gather = _blocking(Task.gather)
+    record = _blocking(Task.record)
     begin_turn = _blocking(Task.begin_turn)
     end_turn = _blocking(Task.end_turn)
     check = _blocking(Task.check)

@@ -16,13 +16,12 @@ def serve(*, early: bool) -> None:
     os.dup2(2, 1)  # a library that prints must not corrupt the results
     gc.set_threshold(200_000)  # loading and parsing make many objects, and few cycles
     if early:
-        from didread.content import parsing  # noqa: F401
+        from didread.content import parsing, walls  # noqa: F401
         from didread.content.html import page  # noqa: F401
         from didread.content.selection import choice, model  # noqa: F401
-        from didread.content.walls import signals
 
         model.shipped()
-        signals.of_paywalls()
+        walls.load()
     with contextlib.suppress(EOFError, BrokenPipeError):
         while True:
             pickle.dump(pickle.load(sys.stdin.buffer).run(), results)

@@ -10,6 +10,7 @@ from functools import cached_property
 from didread.content.formats.registry import is_document
 from didread.content.parsed import Parsed
 from didread.values.codes import Code
+from didread.values.deadline import Deadline
 from didread.values.results import Failure
 
 _SMALL_BYTES = 1_000_000
@@ -25,11 +26,14 @@ class Job:
     requested_url: str
     status: int
     headers: Mapping[str, str]
+    deadline: Deadline | None = None  # the monotonic clock is the same in every process
 
     def run(self) -> Parsed:
         from didread.content import parsing  # an owner that only hands out jobs never loads it
 
-        return parsing.examine(self.body, self.url, self.requested_url, self.status, self.headers)
+        return parsing.examine(
+            self.body, self.url, self.requested_url, self.status, self.headers, self.deadline
+        )
 
     def failed(self, code: Code) -> Parsed:
         return Parsed(Failure(code=code, url=self.url, requested_url=self.requested_url))

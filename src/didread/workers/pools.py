@@ -134,7 +134,7 @@ class Parsers:
         pool = self._for_backlog if hands_out and job.weight < _ORDINARY else self._for_large
         try:
             async with deadline.sooner(0.25).enforced():
-                return await pool.run(job)
+                return await pool.run(replace(job, deadline=deadline.sooner(0.5)))
         except WorkerDied:
             return job.failed(Code.UNREADABLE)
         except TimeoutError:

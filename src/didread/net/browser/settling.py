@@ -14,8 +14,8 @@ import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
+from didread.content import walls
 from didread.content.parsed import Parsed
-from didread.content.walls import prose
 from didread.net.browser.tab import Glance
 from didread.net.browser.visit import Visit
 from didread.net.client import Response
@@ -180,8 +180,4 @@ class Settling:
 
 
 def _is_placeholder(text: str) -> bool:
-    """Whether it says no more than "Loading…"."""
-    if not 0 < len(text) < _THIN:
-        return False
-    found = prose.read(text)
-    return bool(found.banners) and not (found.size or found.labels or found.code)
+    return 0 < len(text) < _THIN and walls.is_placeholder(text)

@@ -85,7 +85,7 @@ class HttpReader(DirectReader):
     def _byte_limit(self, headers: httpx2.Headers, start: bytes) -> int:
         if is_document(start):
             return self._settings.max_document_bytes
-        if is_media(headers.get("content-type", "")):
+        if is_media(headers.get("content-type", ""), start):
             return 1024
         return self._settings.max_bytes
 
