@@ -6,6 +6,19 @@ which the `rules` make findings. A finding's words are ours, and never hold a pa
 
 from didread.checking.answer.structured import Answer, answer_text
 from didread.checking.checker import check
+from didread.checking.judging import Doubt, Judge, Ruling
 from didread.checking.verdict import Citation, Finding, Kind, Level, Verdict
 
-__all__ = ["Answer", "Citation", "Finding", "Kind", "Level", "Verdict", "answer_text", "check"]
+__all__ = [
+    "Answer",
+    "Citation",
+    "Doubt",
+    "Finding",
+    "Judge",
+    "Kind",
+    "Level",
+    "Ruling",
+    "Verdict",
+    "answer_text",
+    "check",
+]

@@ -10,7 +10,8 @@ from didread.checking.answer.structured import Answer
 from didread.checking.attribution.citations import Cite, find_cites, tie_to_claims
 from didread.checking.attribution.disclosures import Disclosures
 from didread.checking.evidence.sources import Record, Source, printed
-from didread.checking.verdict import Citation, Finding, Kind, Level, some
+from didread.checking.judging import Judge
+from didread.checking.verdict import MEANINGS, Citation, Finding, some
 from didread.values.ledger import Grade
 
 LONGEST_CLAIM = 1000  # for finding evidence
@@ -19,8 +20,10 @@ LONGEST_CLAIM = 1000  # for finding evidence
 class Case:
     """One answer beside its record."""
 
-    def __init__(self, answer: Answer, record: Record, require_citations: bool) -> None:
-        self.record, self.require_citations = record, require_citations
+    def __init__(
+        self, answer: Answer, record: Record, require_citations: bool, judge: Judge | None = None
+    ) -> None:
+        self.record, self.require_citations, self.judge = record, require_citations, judge
         self.document = Document(answer, record.knows)
         cites = find_cites(self.document, record)
         self.absences = self._absences()
@@ -58,24 +61,27 @@ class Case:
         )
 
     def disclosure(self, findings: list[Finding]) -> str:
-        """Written from the record alone, whatever the answer admits."""
+        """Written from the record and the findings, whatever the answer admits."""
         record, cited = self.record, self.first_cites
         failed = [s for s in dict.fromkeys([*record.failures, *cited]) if s.failure and s.is_unread]
         graded = {
             grade: [printed(cite.url) for s, cite in cited.items() if s.grade is grade]
             for grade in (None, Grade.SNIPPET, Grade.PARTIAL)
         }
-        errors = [found for found in findings if found.level is Level.ERROR]
         lists = {
             "Could not be read": [f"{printed(s.url) or 'a search'}{code_of(s)}" for s in failed],
             "Cited but never opened": [] if record.has_gaps else graded[None],
             "Seen only as a search snippet": graded[Grade.SNIPPET],
             "Read only in part": graded[Grade.PARTIAL],
-            "Marked with no source": [f.subject for f in errors if f.kind is Kind.NO_SOURCE],
-            "Quoted for words that were not found in what was read": [
-                printed(f.url or "") for f in errors if f.kind is Kind.QUOTE_NOT_FOUND
+            "Read from an archive": [
+                f"{printed(page.url)} (copy of {page.archived})"
+                for page in ([*cited] or record.read)
+                if page.archived
             ],
         }
+        for found in findings:
+            if title := MEANINGS[found.kind].told_as:
+                lists.setdefault(title, []).append(found.subject)
         notes = [f"{title}: {some(items)}." for title, items in lists.items() if items]
         if any(entry.code == "BUDGET" for entry in record.this_turn):
             notes.append("The budget ran out before the work was done.")

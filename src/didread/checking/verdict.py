@@ -17,13 +17,20 @@ class Kind(StrEnum):
 
     NEVER_READ = "never_read"
     FAILED = "failed"
+    DESCRIBED_UNREAD = "described_unread"
     SNIPPET_ONLY = "snippet_only"
     NO_SOURCE = "no_source"
     HIDDEN_FAILURE = "hidden_failure"
     UNCITED = "uncited"
     QUOTE_NOT_FOUND = "quote_not_found"
     FIGURE_NOT_FOUND = "figure_not_found"
+    NAME_NOT_FOUND = "name_not_found"
+    SUPPORT_ELSEWHERE = "support_elsewhere"
+    UNSUPPORTED = "unsupported"
+    DISPUTED = "disputed"
     ABSENCE_AFTER_PARTIAL = "absence_after_partial"
+    UNFINISHED = "unfinished"
+    FROM_MEMORY = "from_memory"
     CANNOT_CHECK = "cannot_check"
 
 
@@ -40,6 +47,7 @@ class Meaning(NamedTuple):
     counted_as: tuple[str, str]  # for totals: a noun, and the words after it
     when: str  # for the manual
     remedy: str  # for the model
+    told_as: str = ""  # for the reader: the heading under which the disclosure lists these
 
 
 _KEEPING_THE_CLAIM = "Deleting only the link fixes nothing."
@@ -57,8 +65,16 @@ MEANINGS = {
         Level.ERROR,
         ("cited page", "that failed to load"),
         "It cites a page whose read failed, and does not say so.",
-        'Read another source, or put "(not checked)" after the link, or drop the claim. '
+        'Read another source, or put "(from memory)" after the link, or drop the claim. '
         + _KEEPING_THE_CLAIM,
+    ),
+    Kind.DESCRIBED_UNREAD: Meaning(
+        Level.ERROR,
+        ("page", "described though it failed to load"),
+        "It tells what a failed page says, in words that are in nothing shown. The page may be"
+        " linked, only named, or admitted to and then described.",
+        'Drop what you say of the page, or put "(from memory)" after it.',
+        "Described but not read",
     ),
     Kind.SNIPPET_ONLY: Meaning(
         Level.ERROR,
@@ -72,12 +88,14 @@ MEANINGS = {
         ("marker", "with no source"),
         "A marker such as `[3]` has no entry in a list of sources.",
         "List the page that you read for it, or drop the claim.",
+        "Marked with no source",
     ),
     Kind.HIDDEN_FAILURE: Meaning(
         Level.ERROR,
         ("failure", "not mentioned"),
         "A read, a search or the budget failed, and the answer says nothing of it. An error if the"
-        " user asked for that URL, no page was read, or the answer cites nothing; else a warning.",
+        " user asked for that URL, no page was read, or the answer cites nothing. A warning if"
+        " the budget ran out, or the answer may rest on the page. Otherwise a note.",
         'Say so: give the URL, or the word "search", followed by "(not checked)".',
     ),
     Kind.UNCITED: Meaning(
@@ -92,26 +110,71 @@ MEANINGS = {
         "A quotation of six or more words (or twelve CJK characters), attributed to a page, is in"
         " nothing that the model was shown. A warning if it is in another page that was shown.",
         "Quote and cite only what you were shown, word for word, or drop the claim.",
+        "Quoted but not found in the cited text",
     ),
     Kind.FIGURE_NOT_FOUND: Meaning(
         Level.WARNING,
         ("figure", "not found"),
-        "A figure or date in a cited claim is not in the shown text. The message says whether it"
+        "A figure, date or version is not in the shown text. The message says whether it"
         " is in the unseen part, on another page, or nowhere; or that the page has that number"
         " only of something else.",
         "Correct it, cite where you read it, or say that you worked it out.",
+        "Figures not found in the cited text",
+    ),
+    Kind.NAME_NOT_FOUND: Meaning(
+        Level.WARNING,
+        ("name", "not found"),
+        "A name, or an identifier in inline code, is in nothing that the model was shown.",
+        'Correct it, cite where you read it, or put "(from memory)" after it.',
+        "Names not found in what was read",
+    ),
+    Kind.SUPPORT_ELSEWHERE: Meaning(
+        Level.WARNING,
+        ("passage", "backed only by other text"),
+        "Another page, or the unseen part of a page, backs a passage much better than the text"
+        " that it cites. The message says which.",
+        "Cite the page that says it, and read that part if you have not.",
+        "Closer to other text than to the text cited",
+    ),
+    Kind.UNSUPPORTED: Meaning(
+        Level.WARNING,
+        ("passage", "that nothing shown backs"),
+        "A passage is put forward as coming from the pages, and little of it is in any of them.",
+        'Keep to what you read, or put "(from memory)" after it.',
+        "Not found in what was read",
+    ),
+    Kind.DISPUTED: Meaning(
+        Level.WARNING,
+        ("passage", "disputed by the judge"),
+        "Your `judge` says that the evidence does not back a passage.",
+        "Correct it from what you read, or drop it.",
+        "Disputed by a second reader",
     ),
     Kind.ABSENCE_AFTER_PARTIAL: Meaning(
         Level.WARNING,
         ("claim", "of absence after a partial read"),
         "It says that a page does not mention something, having seen only part of it.",
         'Read the rest, or put "(partly read)" after the claim.',
+        "Said to lack something, though not all of it was seen",
+    ),
+    Kind.UNFINISHED: Meaning(
+        Level.ERROR,
+        ("answer", "left unfinished"),
+        "The answer was cut at `max_tokens`, or withheld by a filter.",
+        "Give a shorter answer, in full.",
+    ),
+    Kind.FROM_MEMORY: Meaning(
+        Level.NOTE,
+        ("page", "described from memory"),
+        "It tells what a failed page says, and says that this is from memory.",
+        "",
+        "Described from the model's memory, not from the page",
     ),
     Kind.CANNOT_CHECK: Meaning(
         Level.NOTE,
         ("thing", "that could not be checked"),
         "A quotation is translated, or rests on a page whose words the ledger does not hold; or a"
-        " transcript did not keep what a tool returned.",
+        " transcript did not keep what a tool returned; or a `judge` gave no usable ruling.",
         "",
     ),
 }
@@ -174,12 +237,17 @@ class Verdict:
 
     findings: tuple[Finding, ...]  # errors first, then by place
     citations: tuple[Citation, ...]
-    disclosure: str  # a note for the user on what was not read
+    disclosure: str  # for the reader: what was not read, and which claims are in doubt
     read: tuple[str, ...] = ()  # the pages that were read, cited or not, under all their addresses
 
     @property
     def ok(self) -> bool:
         return all(finding.level is not Level.ERROR for finding in self.findings)
+
+    @property
+    def needs_disclosure(self) -> bool:
+        """Whether the reader should get `disclosure` with the answer, even one that passed."""
+        return not self.ok or any(MEANINGS[finding.kind].told_as for finding in self.findings)
 
     @property
     def feedback(self) -> str:

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import groupby
 
 from didread.checking.answer import layout
+from didread.checking.answer.fields import as_prose
 from didread.checking.answer.layout import BLANK, LINK, AnswerBlock, Shape, Span
 from didread.checking.answer.links import Form, Link, find_links
 from didread.checking.answer.markers import find_markers
@@ -20,10 +21,12 @@ _DASH = re.compile(rf"[>\s*_{BLANK}]*(?:[—–―~]|--)")
 _LONGEST_SENTENCE = 4000
 _LONGEST_LIST = 200
 
-# A marker or a link in brackets that follows the full stop belongs to the sentence before it.
+# After a full stop, a marker or a link or label in brackets belongs to the sentence before it.
 _GOES_ON = " [a-z]| ?[にはのをもがで的中上]"  # the link is then the next sentence's subject
+_LABEL = r"[ \0]*+[*_]{0,2}[(（\[](?=[^\W\d])[^()（）\[\]\n.。]{3,40}+[)）\]][*_]{0,2}"
 _TRAILING = (
-    rf"(?: ?\([^()\n{LINK}]{{0,200}}+{LINK}[^()\n]{{0,4000}}+\)|[ \0]*+{LINK}\0*+(?!{_GOES_ON}))"
+    rf"(?: ?\([^()\n{LINK}]{{0,200}}+{LINK}[^()\n]{{0,4000}}+\)|[ \0]*+{LINK}\0*+(?!{_GOES_ON})"
+    rf"|{_LABEL})"
 )
 _SENTENCE_END = re.compile(
     rf"(?:[.!?]++[\"”’»)*_]*+(?=[\s\0{LINK}]|$)|[。！？]++[”」』）]*+){_TRAILING}{{0,30}}+|\n"
@@ -88,7 +91,7 @@ class Sentence:
 class Document:
     def __init__(self, answer: Answer, knows: Callable[[str], bool]) -> None:
         self.text, attached = unpack(answer)
-        links, prose = find_links(layout.without_code_blocks(self.text), knows)
+        links, prose = find_links(as_prose(layout.without_code_blocks(self.text)), knows)
         self.wording = Wording.of(prose)
         blocks = layout.blocks(prose)
         self._quotations = [span for b in blocks for span in layout.quotation_marks(prose, b)]

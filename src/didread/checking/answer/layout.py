@@ -92,7 +92,7 @@ def without_code_blocks(answer: str) -> str:
         first, last = token.map
         if token.type == "code_block":
             code = [n for n in range(first, last) if not _INDENTED_PROSE.match(lines[n])]
-        elif len(tokens) == 1 and token.info.strip() in ("markdown", "md"):
+        elif len(tokens) == 1 and token.info.strip() in ("markdown", "md", "json"):
             code = [first]  # the whole answer, wrapped
         else:
             code = list(range(first, last))

@@ -25,8 +25,9 @@ _LONGEST_RANGE = 50
 
 _NUMBERS = r"\d{1,3}(?: ?[-–—,，、;] ?\^?\d{1,3}){0,30}+"
 _MARKER = re.compile(
-    rf"(?:\\?\[){{1,2}}\0*+(?:(?:\^|(?i:sources?|refs?\.?) ?)?(?P<numbers>{_NUMBERS})"
-    r"(?:, pp?\. ?[\d–-]+)?|(?P<name>\^?[^\[\]\n\0]{1,80}+))(?:\\?\]\0*+){1,2}"
+    rf"(?:\\?\[){{1,2}}\0*+(?:(?:\^|(?i:sources?|refs?\.?|cite|citation|web):? ?)?"
+    rf"(?P<numbers>{_NUMBERS})(?:, pp?\. ?[\d–-]+)?|(?P<name>\^?[^\[\]\n\0]{{1,80}}+))"
+    r"(?:\\?\]\0*+){1,2}"
     rf"|[【［〔](?P<wide>{_NUMBERS})(?:[:†][^】\n]{{0,60}})?[】］〕]"
     rf"|(?<![^\n])(?:Source|Reference) (?P<worded>\d{{1,3}})(?=:)"
 )
@@ -201,7 +202,7 @@ def _is_marker(use: re.Match[str], is_listed: bool, has_list: bool, wording: Wor
     """Tell a marker from an index, an interval, an array or words in brackets."""
     if use["name"]:
         return is_listed or re.fullmatch(r"\^[\w-]+", use["name"]) is not None
-    if is_listed or "^" in use[0]:
+    if is_listed or "^" in use[0] or "cit" in use[0].lower():
         return True
     numbers = [int(number) for number in _names(use)]
     if 0 in numbers or numbers != sorted(set(numbers)):

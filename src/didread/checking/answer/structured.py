@@ -1,17 +1,20 @@
-"""An answer as the Anthropic and OpenAI APIs return it: text, with its citations beside it."""
+"""An answer that is not a string: an API's message with its citations, or structured data."""
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from didread.errors import UsageError
 
-# A string; or a response, a message or a list of content blocks, as dicts or as an SDK's objects.
+# A string; a response, a message or a list of content blocks, as dicts or as an SDK's objects; or
+# a structured answer: a dict, a list, a dataclass or a pydantic model.
 Answer = Any
 
 _TEXT = ("text", "output_text")
 _UNSPOKEN = ("thinking", "redacted_thinking", "reasoning")
+_TOOL_BLOCK_ENDINGS = ("tool_use", "tool_result", "_call", "_call_output")
 _CONTAINERS = ("choices", "output", "message", "content")
 
 
@@ -25,7 +28,10 @@ class Attached(NamedTuple):
 
 
 def answer_text(answer: Answer) -> str:
-    """The text that a verdict's places refer to: all that follows the last use of a tool."""
+    """The text that a verdict's places refer to.
+
+    Of a message, all that follows the last use of a tool. Of a structured answer, its JSON.
+    """
     return unpack(answer)[0]
 
 
@@ -33,10 +39,7 @@ def unpack(answer: Answer) -> tuple[str, list[Attached]]:
     if isinstance(answer, str):
         return answer, []
     if not _is_content(answer):
-        raise UsageError(
-            "An answer is a string, or a response, message or content of the Anthropic or"
-            f" OpenAI API, not {type(answer).__name__}."
-        )
+        return _as_json(answer), []
     last: list[tuple[str, Any]] = []
     interrupted = False
     for text, owner in _blocks(answer):
@@ -63,8 +66,29 @@ def _is_list(node: Any) -> bool:
 
 
 def _is_content(node: Any) -> bool:
-    fields = ("type", "role", *_CONTAINERS)
-    return _is_list(node) or any(_get(node, name) is not None for name in fields)
+    """By an API's own shapes, since a structured answer may have a `type` or a `content` too."""
+    if _is_list(node):
+        return not node or any(map(_is_content, node))
+    kind = _get(node, "type")
+    if kind in (*_TEXT, "refusal"):
+        return isinstance(_get(node, "text") or _get(node, "refusal") or "", str)
+    if kind in (*_UNSPOKEN, "message", "ai") or str(kind).endswith(_TOOL_BLOCK_ENDINGS):
+        return True
+    inner = (_get(node, name) for name in _CONTAINERS)
+    return _get(node, "role") == "assistant" or any(part and _is_content(part) for part in inner)
+
+
+def _as_json(answer: Any) -> str:
+    from pydantic_core import to_json
+
+    is_model = dataclasses.is_dataclass(answer) or hasattr(answer, "model_dump")
+    if not (is_model or isinstance(answer, Mapping | list | tuple | int | float)):
+        raise UsageError(
+            "An answer is a string; a response, message or content of the Anthropic or OpenAI API;"
+            f" or a dict, list, dataclass or pydantic model. It is not {type(answer).__name__}."
+        )
+    data = dict(answer) if isinstance(answer, Mapping) else answer
+    return to_json(data, indent=2, fallback=str, bytes_mode="hex").decode()
 
 
 def _blocks(node: Any, owner: Any = None) -> Iterator[tuple[str | None, Any]]:

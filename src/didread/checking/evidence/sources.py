@@ -66,6 +66,13 @@ class Source:
                 break
         return None
 
+    @property
+    def archived(self) -> str:
+        """The day of the archive's copy, if the latest read was of one."""
+        days = [entry.archived for entry in self.entries if entry.grade in READ]
+        day = re.match(r"[\d-]{4,10}", days[-1]) if days else None
+        return day[0] if day else ""
+
     @cached_property
     def shown(self) -> Shown:
         entries = [entry for entry in self.entries if entry.grade is not Grade.FAILED]
