@@ -47,6 +47,7 @@ class Entry:
     sought: str = ""  # words that the whole page was searched for in vain
     left_out: int = 0  # characters of the page's prose that no view of this text could show
     archived: str = ""  # the day of the copy, if it came from a web archive
+    version: str = ""  # equal for views of one text of the page; a new one starts unread
 
     @classmethod
     def from_json(cls, row: Mapping[str, Any]) -> Entry:
