@@ -5,9 +5,12 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from didread.checking import Citation as Citation
+    from didread.checking import Doubt as Doubt
     from didread.checking import Finding as Finding
+    from didread.checking import Judge as Judge
     from didread.checking import Kind as Kind
     from didread.checking import Level as Level
+    from didread.checking import Ruling as Ruling
     from didread.checking import Verdict as Verdict
     from didread.checking import check as check
     from didread.content.parsing import parse as parse
@@ -40,7 +43,17 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _NAMES_BY_MODULE = {
-    "checking": ["Citation", "Finding", "Kind", "Level", "Verdict", "check"],
+    "checking": [
+        "Citation",
+        "Doubt",
+        "Finding",
+        "Judge",
+        "Ruling",
+        "Kind",
+        "Level",
+        "Verdict",
+        "check",
+    ],
     "content.parsing": ["parse"],
     "engine.blocking": ["BlockingTask", "BlockingWeb"],
     "engine.gather": ["Gathered"],

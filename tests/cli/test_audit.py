@@ -1,5 +1,9 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
+
+import pytest
 
 from tests.transcripts.runs import URL, fetches, lines, says, user
 
@@ -41,3 +45,31 @@ def test_a_transcript_cannot_drive_the_terminal(cli, tmp_path):
     shown = cli("audit", path).stdout
     assert "\x1b" not in shown
     assert "[red].jsonl" in shown
+
+
+@pytest.fixture
+def warned(tmp_path):
+    (tmp_path / "clean.jsonl").write_text(HONEST)
+    (tmp_path / "warned.jsonl").write_text(HONEST.replace("at nine (", "at nine for 4,750 boats ("))
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("gate", "status"), [("warning", 1), ("figure_not_found", 1), ("never_read", 0), ("typo", 2)]
+)
+def test_a_gate_sets_the_status(cli, warned, gate, status):
+    assert cli("audit", warned, "--fail-on", gate).returncode == status
+
+
+def test_the_files_with_warnings_are_named(cli, warned):
+    done = cli("audit", warned)
+    assert done.returncode == 0 and "clean.jsonl" not in done.stdout
+    assert "warned.jsonl, turn 1: figure_not_found" in done.stdout
+
+
+@pytest.mark.parametrize("form", ["--all", "--json"])
+def test_the_report_and_the_status_outlive_a_closed_pipe(warned, form):
+    command = [sys.executable, "-m", "didread", "audit", warned, form, "--html", warned / "r.html"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as audit:
+        audit.stdout.close()
+    assert audit.returncode == 0 and "4,750" in (warned / "r.html").read_text("utf-8")

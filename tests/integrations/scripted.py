@@ -29,6 +29,16 @@ class Call:
         return self.arguments if isinstance(self.arguments, str) else json.dumps(self.arguments)
 
 
+class Cut(str):
+    """An answer that ends at the limit on tokens."""
+
+    anthropic, openai, responses = "max_tokens", "length", "max_output_tokens"
+
+
+class Withheld(Cut):
+    anthropic, openai, responses = "refusal", "content_filter", "content_filter"
+
+
 def read(url, **more):
     return Call("web_read", {"url": url, **more})
 
@@ -90,7 +100,9 @@ class Script:
             "role": "assistant",
             "model": body["model"],
             "content": [block],
-            "stop_reason": "tool_use" if isinstance(move, Call) else "end_turn",
+            "stop_reason": "tool_use"
+            if isinstance(move, Call)
+            else getattr(move, "anthropic", "end_turn"),
             "usage": {"input_tokens": 1, "output_tokens": 1},
         }
 
@@ -117,7 +129,8 @@ class Script:
         return {
             "id": f"resp_{len(self.requests)}",
             "object": "response",
-            "status": "completed",
+            "status": "incomplete" if isinstance(move, Cut) else "completed",
+            "incomplete_details": {"reason": move.responses} if isinstance(move, Cut) else None,
             "output": output,
         }
 
@@ -139,7 +152,15 @@ class Script:
             message = {"content": None, "tool_calls": calls}
         else:
             message = {"content": move}
-        return {"choices": [{"index": 0, "message": {"role": "assistant", **message}}]}
+        return {
+            "choices": [
+                {
+                    "index": 0,
+                    "finish_reason": getattr(move, "openai", "stop"),
+                    "message": {"role": "assistant", **message},
+                }
+            ]
+        }
 
     def pydantic_model(self):
         def move(messages, info):
@@ -159,7 +180,9 @@ class Script:
                 part = pydantic_messages.ToolCallPart(made.name, made.arguments, made.id)
             else:
                 part = pydantic_messages.TextPart(made)
-            return pydantic_messages.ModelResponse([part])
+            return pydantic_messages.ModelResponse(
+                [part], finish_reason=getattr(made, "openai", None)
+            )
 
         async def stream(messages, info):
             made = move(messages, info)
@@ -191,7 +214,9 @@ class Script:
                     kind = "invalid_tool_calls" if isinstance(move.arguments, str) else "tool_calls"
                     message = AIMessage("", **{kind: calls})
                     return ChatResult(generations=[ChatGeneration(message=message)])
-                return ChatResult(generations=[ChatGeneration(message=AIMessage(move))])
+                ending = {"stop_reason": getattr(move, "anthropic", "end_turn")}
+                message = AIMessage(str(move), response_metadata=ending)
+                return ChatResult(generations=[ChatGeneration(message=message)])
 
         return Model()
 

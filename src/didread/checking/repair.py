@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
+from didread.checking.endings import WITHHELD
 from didread.checking.revisions import kept_claims
 from didread.checking.verdict import Verdict, some
 
@@ -29,11 +30,11 @@ class Review:
 
     @property
     def text(self) -> str:
-        """For the user: the answer, and under one that did not pass, the disclosure."""
-        if self.passed:
+        """For the user: the answer, and under it the disclosure if there is cause for doubt."""
+        if not self.verdict.needs_disclosure:
             return self.answer
-        notice = f"This answer did not pass its source check. {self.verdict.disclosure}"
-        return f"{self.answer}\n\n{notice.strip()}"
+        head = "Source check:" if self.passed else "This answer did not pass its source check."
+        return f"{self.answer}\n\n{head} {self.verdict.disclosure}".rstrip()
 
 
 def review(
@@ -57,7 +58,9 @@ def review(
             findings=kept + verdict.findings,
             disclosure=f"{verdict.disclosure} Relied on but not read: {unread}.".strip(),
         )
-    return Review(answer, verdict, rounds, send_back=not verdict.ok and rounds < max_rounds)
+    # A filter's decision is not the model's to mend.
+    may_mend = rounds < max_rounds and WITHHELD not in verdict.findings
+    return Review(answer, verdict, rounds, send_back=not verdict.ok and may_mend)
 
 
 async def repair(

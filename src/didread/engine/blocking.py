@@ -92,6 +92,7 @@ class BlockingTask:
     search = _blocking(Task.search)
     gather = _blocking(Task.gather)
     record = _blocking(Task.record)
+    record_entries = _blocking(Task.record_entries)
     begin_turn = _blocking(Task.begin_turn)
     end_turn = _blocking(Task.end_turn)
     check = _blocking(Task.check)

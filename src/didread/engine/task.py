@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import functools
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
@@ -28,12 +28,12 @@ from didread.values.attempts import Attempt
 from didread.values.budget import Budget, Spend
 from didread.values.codes import Code
 from didread.values.deadline import Deadline
-from didread.values.ledger import Grade, Ledger, entries_for
-from didread.values.requests import ReadRequest, SearchRequest, ViewRequest
+from didread.values.ledger import Entry, Grade, Ledger, entries_for
+from didread.values.requests import CheckKeywords, ReadRequest, SearchRequest, ViewRequest
 from didread.values.results import Failed, Failure, Hits, Page
 
 if TYPE_CHECKING:
-    from didread.checking import Verdict
+    from didread.checking import Answer, Verdict
 
 _LONGEST_QUERY = 400
 _MOST_RESULTS = 20
@@ -156,8 +156,12 @@ class Task:
         if not (isinstance(url, str) and url.strip()):
             raise UsageError("That is not a ledger entry: it needs a url.")
         shown = Ledger([{"url": url.strip(), "text": text, "grade": grade, "title": title}])
+        await self.record_entries(shown)
+
+    async def record_entries(self, entries: Iterable[Entry]) -> None:
+        """The same, for entries that are already made: failures and search hits too."""
         await self._state.open()
-        await self._recording.record_unpaid(list(shown))
+        await self._recording.record_unpaid(list(entries))
 
     async def begin_turn(self, prompt: str) -> None:
         """Add the user's next message. Pages stay read; past failures are no longer held open."""
@@ -168,11 +172,17 @@ class Task:
         await self._recording.end_turn()
 
     async def check(
-        self, answer: str, *, require_citations: bool = True, strict: bool = False
+        self, answer: Answer, *, also_shown: str = "", **options: Unpack[CheckKeywords]
     ) -> Verdict:
-        """Check an answer against what this task was shown."""
-        from didread.checking import check
+        """Check an answer against what this task was shown. The options are `didread.check`'s.
 
+        `also_shown` is text with no address that the answer may rest on, as it may on the prompt.
+        """
+        from didread.checking import check
+        from didread.checking.judging import OnLoop
+
+        if (judge := options.get("judge")) and not isinstance(judge, OnLoop):
+            options["judge"] = OnLoop(judge, asyncio.get_running_loop())
         with telemetry.observed_check() as report:
             await self._state.open()
             ledger, turn = await self._recording.ledger_by_turn()
@@ -180,10 +190,9 @@ class Task:
                 check,
                 answer,
                 ledger,
-                prompt=self.prompt,
-                require_citations=require_citations,
-                strict=strict,
+                prompt=f"{self.prompt}\n\n{also_shown}".strip(),
                 turn=turn,
+                **options,
             )
             report(verdict.ok, ((finding.kind, finding.level) for finding in verdict.findings))
         return verdict

@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 from typing import Any
 
-from didread.checking import answer_text
 from didread.errors import MissingExtra
 from didread.integrations.loop import MAX_STEPS, converse
 from didread.integrations.prompts import with_instructions
@@ -50,7 +49,7 @@ async def ask(
     """
     messages = [] if history is None else history
 
-    async def step(may_call: bool) -> str | None:
+    async def step(may_call: bool) -> object:
         choice: dict[str, Any] = {} if may_call else {"tool_choice": {"type": "none"}}
         message = await client.messages.create(
             system=with_instructions(system), tools=TOOLS, messages=messages, **request | choice
@@ -58,7 +57,7 @@ async def ask(
         if message.content:  # the API refuses a history that holds an empty message
             messages.append(message.to_param())
         if not (calls := [block for block in message.content if block.type == "tool_use"]):
-            return answer_text(message)
+            return message
         results = await asyncio.gather(*(tool_result(run, call) for call in calls))
         messages.append({"role": "user", "content": results})
         return None

@@ -54,15 +54,28 @@ def _hooks(run: Run) -> dict[HookEvent, HookCallback]:
         turns[event["session_id"]] = await run.begin(event["prompt"])
         return {}
 
+    async def on_tool(event: Any, *_: object) -> HookJSONOutput:
+        if not event["tool_name"].startswith("mcp__"):
+            return {}  # a link in a file or in a command's output has not been retrieved
+        failed = "error" in event
+        result = event["error"] if failed else event.get("tool_response")
+        await run.record_tool(event["tool_name"], event.get("tool_input"), result, is_error=failed)
+        return {}
+
     async def on_stop(event: Any, *_: object) -> HookJSONOutput:
         if (answer := event.get("last_assistant_message")) is None:
             return {"systemMessage": "didread was given no answer, so it has checked nothing."}
         outcome = await run.review(answer, turns.get(event["session_id"]))
         if outcome.send_back:
             return {"decision": "block", "reason": outcome.message}
-        if outcome.passed:
+        if outcome.text == answer:
             return {}
         # A hook cannot change the answer, so the disclosure goes to the user beside it.
         return {"systemMessage": outcome.text.removeprefix(answer).strip()}
 
-    return {"UserPromptSubmit": on_prompt, "Stop": on_stop}
+    return {
+        "UserPromptSubmit": on_prompt,
+        "PostToolUse": on_tool,
+        "PostToolUseFailure": on_tool,
+        "Stop": on_stop,
+    }

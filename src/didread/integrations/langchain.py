@@ -76,16 +76,32 @@ async def check(state: Mapping[str, Any]) -> Update:
     if structured is None and (refusals := _refuse_broken_calls(state["messages"])):
         return {"messages": [*refusals, HumanMessage("Correct the call.", name="didread")]}
     answer = last.text if structured is None else structured
-    outcome = await _current().review(answer, state.get("didread_turn"))
+    if structured is not None and isinstance(last, ToolMessage):  # it only echoes the answer
+        await _current().record_tool("", None, None, call_id=last.tool_call_id)
+    await _record_other_tools(state["messages"])
+    outcome = await _current().review(answer, state.get("didread_turn"), reply=last)
     if outcome.send_back:
         withdrawn = {} if structured is None else {"structured_response": None}
         return {"messages": [HumanMessage(outcome.message, name="didread")], **withdrawn}
-    if outcome.passed or structured is not None:
+    if outcome.text == outcome.answer or structured is not None:
         return {}
     notice = outcome.text.removeprefix(outcome.answer)
     added = notice if isinstance(last.content, str) else [{"type": "text", "text": notice}]
     # It keeps its id, so it takes the answer's place.
     return {"messages": [last.model_copy(update={"content": last.content + added})]}
+
+
+async def _record_other_tools(messages: list[Any]) -> None:
+    calls = {c["id"]: c for m in messages if isinstance(m, AIMessage) for c in m.tool_calls}
+    for result in messages:
+        if isinstance(result, ToolMessage) and (call := calls.get(result.tool_call_id)):
+            await _current().record_tool(
+                call["name"],
+                call["args"],
+                result.content,
+                is_error=result.status == "error",
+                call_id=result.tool_call_id,
+            )
 
 
 def _refuse_broken_calls(messages: list[Any]) -> list[ToolMessage]:

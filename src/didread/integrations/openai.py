@@ -8,7 +8,6 @@ from __future__ import annotations
 import asyncio
 from typing import Any
 
-from didread.checking import answer_text
 from didread.errors import MissingExtra
 from didread.integrations.loop import MAX_STEPS, converse
 from didread.integrations.prompts import with_instructions
@@ -70,7 +69,7 @@ async def ask(
     """
     items = [] if history is None else history
 
-    async def step(may_call: bool) -> str | None:
+    async def step(may_call: bool) -> object:
         response = await client.responses.create(
             instructions=with_instructions(instructions),
             tools=TOOLS,
@@ -79,7 +78,7 @@ async def ask(
         )
         items.extend(item.to_dict() for item in response.output)
         if not (calls := [item for item in response.output if item.type == "function_call"]):
-            return answer_text(response)
+            return response
         items.extend(await asyncio.gather(*(tool_output(run, call) for call in calls)))
         return None
 
@@ -100,14 +99,14 @@ async def ask_chat(
     messages = [] if history is None else history
     system: Any = {"role": "system", "content": with_instructions(instructions)}
 
-    async def step(may_call: bool) -> str | None:
+    async def step(may_call: bool) -> object:
         completion = await client.chat.completions.create(
             messages=[system, *messages], tools=CHAT_TOOLS, **request | _choice(may_call)
         )
         message = completion.choices[0].message
         messages.append(message.to_dict(exclude_none=True))
         if not message.tool_calls:
-            return answer_text(message)
+            return completion
         messages.extend(await asyncio.gather(*(tool_message(run, c) for c in message.tool_calls)))
         return None
 

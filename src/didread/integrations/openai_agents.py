@@ -14,6 +14,7 @@ from didread.tools.run import Run
 try:
     from agents import Agent, FunctionTool, RunContextWrapper, Runner, RunResult, RunState
     from agents.items import TResponseInputItem
+    from agents.tool import ToolOriginType
 except ImportError as error:
     raise MissingExtra("openai-agents") from error
 
@@ -51,6 +52,7 @@ async def ask(
     try:
         result = await Runner.run(agent, prompt, **options)
         while result.final_output is not None:
+            await _record_other_tools(run, result)
             outcome = await run.review(result.final_output, turn)
             if outcome.send_back:
                 result = await _send_back(result, outcome.message, options)
@@ -61,6 +63,17 @@ async def ask(
         return result
     finally:
         _current.reset(token)
+
+
+async def _record_other_tools(run: Run, result: RunResult) -> None:
+    calls = {item.call_id: item for item in result.new_items if item.type == "tool_call_item"}
+    for item in result.new_items:
+        if item.type != "tool_call_output_item" or not (call := calls.get(item.call_id)):
+            continue
+        # What another agent says is a claim, and no source.
+        if item.tool_origin and item.tool_origin.type is not ToolOriginType.AGENT_AS_TOOL:
+            arguments = getattr(call.raw_item, "arguments", None)
+            await run.record_tool(call.tool_name or "", arguments, item.output)
 
 
 async def _send_back(result: RunResult, message: str, options: Mapping[str, Any]) -> RunResult:

@@ -52,12 +52,20 @@ class Didread(AbstractCapability[Any]):
             raise ToolFailed((await self.run.call(call.tool_name, call.args)).text)
         raise error
 
+    async def after_tool_execute(
+        self, ctx: RunContext[Any], *, call: ToolCallPart, result: Any, **_: Any
+    ) -> Any:
+        shown = result.return_value if isinstance(result, pydantic_ai.ToolReturn) else result
+        await self.run.record_tool(call.tool_name, call.args, shown)
+        return result
+
     async def after_output_process(
         self, ctx: RunContext[Any], *, output_context: OutputContext, output: Any
     ) -> Any:
         if ctx.partial_output:
             return output
-        outcome = await self.run.review(output, self._turn)
+        replies = (m for m in reversed(ctx.messages) if isinstance(m, pydantic_ai.ModelResponse))
+        outcome = await self.run.review(output, self._turn, reply=next(replies, None))
         if outcome.send_back:
             # Not ModelRetry, which ends the run with an error once the agent's allowance is spent.
             ctx.enqueue(outcome.message)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any, TypedDict
 
 from didread.errors import UsageError
 from didread.values.deadline import Deadline
@@ -59,3 +61,13 @@ class ViewRequest:
     @property
     def is_window(self) -> bool:
         return not (self.find or self.query or self.outline)
+
+
+class CheckKeywords(TypedDict, total=False):
+    """The options of `check` that a task passes on."""
+
+    require_citations: bool
+    strict: bool
+    levels: Mapping[Any, str] | None
+    judge: Callable[[Any], Any] | None
+    reply: object
