@@ -194,7 +194,8 @@ async def test_an_audit_leads_from_problem_to_problem_by_keyboard(tab, serve):
 )
 def test_marks_never_leak_and_every_problem_has_a_place(pieces):
     html = checked("".join(pieces), page("It is 31 m.")).html()
-    assert not re.search("[\ue001-\ue004]", html)
+    shown = "".join(re.findall('class="answer".*?class="margin"', html, re.DOTALL))
+    assert shown and not re.search("[\ue000-\ue004]", shown)
     assert all(f'id="{place}"' in html for place in re.findall('href="#([^"]+)"', html))
 
 
