@@ -31,7 +31,7 @@ class Section:
         self.pages = Pages(report)
         verdict, attempts = report.verdict, report.attempts
         self.problems = problems(verdict)
-        self.heading = one_line(report.prompt or report.title or report.answer or "No answer", 300)
+        self.heading = one_line(report.prompt or report.title or report.answer or "No answer", 200)
         self.passages = passages(
             report.answer, verdict.findings, verdict.citations, self._badge, anchor
         )
