@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from didread.engine.prices import Prices
 from didread.engine.retries import ProviderCall
 from didread.engine.spending import Spending
 from didread.providers.boundary import Found, Try
@@ -38,6 +39,7 @@ class Chain:
         self.readers = readers
         self.searchers = searchers
         self._pauses = pauses
+        self._prices: dict[int, Prices] = {}
 
     async def read(
         self, spending: Spending, request: ReadRequest
@@ -113,8 +115,10 @@ class Chain:
         if may_pause and (paused := await self._pauses.of_provider(provider.id, lasting=lasting)):
             why = "It is resting after repeated failures, so no request was made."
             spending.log(Attempt(time.time(), provider.name, target, paused.code, detail=why))
+            provider.note_resting(paused)
             return paused, Receipt()
-        call = ProviderCall(spending, provider, target, deadline)
+        prices = self._prices.setdefault(id(provider), Prices(provider))
+        call = ProviderCall(spending, provider, prices, target, deadline)
         result = await call.make(attempt)
         if may_pause and (call.receipt.outage or call.receipt.delivered):
             outage = result if call.receipt.outage and isinstance(result, Failure) else None

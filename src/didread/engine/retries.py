@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import asyncio
 import random
-import secrets
 import time
+from collections.abc import Callable
 from decimal import Decimal
 
+from didread.engine.prices import Prices, Quote
 from didread.engine.spending import Spending
 from didread.providers.boundary import Found, Try, contained
 from didread.providers.protocol import Provider, Receipt
@@ -31,10 +32,16 @@ _CROWDED_OUT = Failure(
 
 class ProviderCall:
     def __init__(
-        self, spending: Spending, provider: Provider, target: str, deadline: Deadline
+        self,
+        spending: Spending,
+        provider: Provider,
+        prices: Prices,
+        target: str,
+        deadline: Deadline,
     ) -> None:
         self._spending = spending
         self._provider = provider
+        self._prices = prices
         self._target = target
         self._deadline = deadline
         self._hold = Hold("", FREE, 0)
@@ -45,7 +52,7 @@ class ProviderCall:
 
     async def make(self, attempt: Try[Found]) -> Found | Failure:
         try:
-            answer = await self._reserve(self._provider.price)
+            answer = await self._reserve_as_quoted()
             if answer is Answer.GRANTED:
                 return await self._with_retries(attempt)
             refusal = Failure(code=Code.BUDGET) if answer is Answer.REFUSED else _CROWDED_OUT
@@ -63,6 +70,9 @@ class ProviderCall:
                 outcome = result.code or ""
             finally:
                 self._write_down(started, outcome)
+            # A failure is often billed less, so a cheap one says nothing of the price.
+            if receipt.cost > (self._provider.price if isinstance(result, Failure) else FREE):
+                self._prices.note(self._spending.task_id, receipt.cost)
             would_pay_again = receipt.cost and not receipt.resume
             if not (isinstance(result, Failure) and receipt.retry) or would_pay_again:
                 return result
@@ -74,18 +84,36 @@ class ProviderCall:
             await asyncio.sleep(pause)
             attempt = receipt.resume or attempt
 
-    async def _reserve(self, price: Decimal) -> Answer:
-        self._hold = Hold(secrets.token_hex(8), price, self._deadline.left + _TIME_TO_SETTLE)
+    async def _reserve_as_quoted(self) -> Answer:
+        """Starts again if the price becomes known meanwhile."""
+        task_id = self._spending.task_id
+        quote = self._prices.quote(task_id)
+
+        def is_outdated() -> bool:
+            return self._prices.quote(task_id) != quote
+
+        while True:
+            answer = await self._reserve(quote, is_outdated)
+            if not is_outdated():
+                return answer
+            await asyncio.shield(self._settle([]))
+            quote = self._prices.quote(task_id)
+
+    async def _reserve(
+        self, quote: Quote, is_outdated: Callable[[], bool] = lambda: False
+    ) -> Answer:
+        seconds = self._deadline.left + _TIME_TO_SETTLE
+        self._hold = Hold.new(quote.price, seconds, is_trial=quote.is_trial)
         self._shared = self._spending.accounts_for(self._hold)
         until = self._deadline.sooner(_TIME_FOR_A_RETRY)
-        return await self._spending.reserve(self._shared, self._hold, until)
+        return await self._spending.reserve(self._shared, self._hold, until, is_outdated)
 
     async def _afford(self, total: Decimal) -> bool:
         if total <= self._under_lien + self._hold.price:
             return True
         # Calls that kept their room while they waited for more would wait for each other.
         await asyncio.shield(self._settle([]))
-        return await self._reserve(total - self._under_lien) is Answer.GRANTED
+        return await self._reserve(Quote(total - self._under_lien)) is Answer.GRANTED
 
     async def _settle(self, log: list[Attempt]) -> None:
         usd, expires = self.receipt.lien or (FREE, 0.0)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import functools
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from didread.engine import telemetry
 from didread.engine.state import TaskState
@@ -30,6 +30,10 @@ class Spending:
         self._state = state
         self._shared_caps = shared_caps
         self._holding: set[str] = set()
+
+    @property
+    def task_id(self) -> str:
+        return self._state.id
 
     @property
     def is_lasting(self) -> bool:
@@ -59,6 +63,11 @@ class Spending:
             return float("inf")
         return cap - (await self._state.database.run(self._state.spent)).chars
 
+    async def calls_left(self) -> float:
+        if (cap := self._state.row.budget.calls) is None:
+            return float("inf")
+        return cap - (await self._state.database.run(self._state.spent)).calls
+
     def accounts_for(self, hold: Hold) -> dict[str, Budget]:
         """The caps, by account, that this call shares with other tasks and could exhaust."""
         now = time.time()
@@ -68,7 +77,13 @@ class Spending:
             if hold.is_limited_by(caps)
         }
 
-    async def reserve(self, shared: Mapping[str, Budget], hold: Hold, deadline: Deadline) -> Answer:
+    async def reserve(
+        self,
+        shared: Mapping[str, Budget],
+        hold: Hold,
+        deadline: Deadline,
+        is_outdated: Callable[[], bool] = lambda: False,
+    ) -> Answer:
         """Hold room in every account, waiting until the deadline for others' holds to clear."""
 
         def work(tx: Transaction, payers: Sequence[str]) -> Answer:
@@ -85,7 +100,7 @@ class Spending:
                 await database.run(payments.lift_liens, payers)
             pause = _FIRST_POLL
             while (answer := await database.run(work, payers)) is not Answer.GRANTED:
-                if answer is Answer.REFUSED or deadline.left <= pause:
+                if answer is Answer.REFUSED or deadline.left <= pause or is_outdated():
                     return answer
                 await asyncio.sleep(pause)
                 pause = min(pause * 2, _SLOWEST_POLL)

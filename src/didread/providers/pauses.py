@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import time
 
 from didread.store import Database, MemoryDatabase, Transaction, pauses
@@ -12,7 +13,8 @@ from didread.values.results import Failed, Failure
 
 _STRIKES = 5
 _AFTER_STRIKES = 30.0
-_LONGEST_FOR_A_PROVIDER = 3600.0
+_LONGEST = 3600.0
+_PAGES_THAT_SPEAK_FOR_A_SITE = 3
 
 
 class Pauses:
@@ -24,19 +26,19 @@ class Pauses:
         self._has_paused_a_site = False  # spares nearly every read a look
 
     async def vet(self, url: str, *, lasting: bool) -> None:
-        """Raises `Failed` while this URL's origin has asked to be left alone."""
+        """Raises `Failed` while this URL or its origin has asked to be left alone."""
         for database in [self._near] * self._has_paused_a_site + [self._store] * lasting:
-            pause = await database.run(pauses.get, urls.origin(url))
+            pause = await database.run(pauses.longest, urls.origin(url), _page(url))
             if (left := pause.until - time.time()) > 0:
                 note = "The site asked for a pause, so no request was made."
                 raise Failed(Code(pause.code), note, left)
 
     async def note_site(self, url: str, failure: Failure, *, lasting: bool) -> None:
         """The site at `url` asked every task to wait for the failure's `retry_after`."""
-        pause = Pause(failure.code, time.time() + (failure.retry_after or 0))
+        pause = Pause(failure.code, time.time() + min(failure.retry_after or 0, _LONGEST))
         self._has_paused_a_site = True
         for database in [self._near] + [self._store] * lasting:
-            await database.run(pauses.put, urls.origin(url), pause)
+            await database.run(_note_site, url, pause)
 
     async def of_provider(self, provider_id: str, *, lasting: bool) -> Failure | None:
         """What to answer in place of a provider that is paused."""
@@ -53,13 +55,41 @@ class Pauses:
         await (self._store if lasting else self._near).run(_note_provider, provider_id, outage)
 
 
+def _note_site(tx: Transaction, url: str, pause: Pause) -> None:
+    """A rate limit is the origin's. Anything else is one page's, until several pages agree."""
+    origin = urls.origin(url)
+    if pause.code != Code.HTTP_429:
+        pauses.put(tx, _page(url), pause)
+        agreeing = pauses.under_way(tx, _pages_of(origin))
+        if len(agreeing) < _PAGES_THAT_SPEAK_FOR_A_SITE:
+            return
+        pause = agreeing[_PAGES_THAT_SPEAK_FOR_A_SITE - 1]
+    if pause.until > pauses.get(tx, origin).until:
+        pauses.put(tx, origin, pause)
+
+
+def _page(url: str) -> str:
+    return _pages_of(urls.origin(url)) + _digest(urls.identity(url))
+
+
+def _pages_of(origin: str) -> str:
+    return f"page {_digest(origin)} "
+
+
+def _digest(text: str) -> str:
+    """One tenant's URL is not for the table that all of them share."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:24]
+
+
 def _note_provider(tx: Transaction, provider_id: str, outage: Failure | None) -> None:
     tx.lock(provider_id)
-    strikes = pauses.get(tx, provider_id).strikes
+    _, until, strikes = pauses.get(tx, provider_id)
     if outage:
-        wait = max(outage.retry_after or 0, _AFTER_STRIKES if strikes + 1 >= _STRIKES else 0)
+        # A wait that it names is all that it needs, however many calls met the same busy moment.
+        strikes += not outage.retry_after
+        wait = outage.retry_after or (_AFTER_STRIKES if strikes >= _STRIKES else 0)
         code = Code.PROVIDER_DOWN if outage.status is Status.RETRY_LATER else Code.PROVIDER_ERROR
-        until = time.time() + min(wait, _LONGEST_FOR_A_PROVIDER)
-        pauses.put(tx, provider_id, Pause(code, until, strikes + 1))
+        until = max(until, time.time() + min(wait, _LONGEST))
+        pauses.put(tx, provider_id, Pause(code, until, strikes))
     elif strikes:
         pauses.put(tx, provider_id, Pause())

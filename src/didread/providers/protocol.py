@@ -31,11 +31,11 @@ class Receipt:
     delivered: bool = False  # the site or supplier replied, so this is a call
     cost: Decimal = FREE
     retry: bool = False  # trying again soon could work, and nothing was paid
-    upstream_status: int | None = None
+    upstream_status: int | None = None  # the site's if that is known, or else the service's
     request_id: str = ""
     detail: str = ""  # for the log alone
     private: bool = False  # the page must stay inside its task
-    slow_down: str | None = None  # a URL whose origin asked every task to wait `retry_after`
+    slow_down: str | None = None  # a URL at which the site asked every task to wait `retry_after`
     may_need_js: bool = False  # thin text on a page with scripts: a browser might find more
     outage: bool = False  # the provider itself failed, whatever the page: enough of these pause it
     # Money that was not taken but still could be, and the time at which that ends.
@@ -47,10 +47,19 @@ class Receipt:
     # Asks the budget, before paying, whether this call may cost more than its price in all.
     afford: Callable[[Decimal], Awaitable[bool]] = _uncapped
 
+    def note_site_status(self, status: int | None) -> None:
+        """What the site answered to a service. The service's own status moves to `detail`."""
+        if status and status != self.upstream_status and 100 <= status <= 999:
+            if self.upstream_status:
+                said = f"The service answered HTTP {self.upstream_status}, and the site {status}."
+                self.detail = f"{said} {self.detail}".rstrip()
+            self.upstream_status = status
+
 
 class Provider(Protocol):
     name: str
     price: Decimal  # the most that one call can cost
+    price_is_estimate: bool = False  # unless this is set: its replies say what a call came to
     attempts: int  # the most tries at one call
     address: str = ""  # of its service
     is_direct: bool = False  # what it meets is the site's doing, so it is never paused
@@ -67,6 +76,10 @@ class Provider(Protocol):
     def problem(self) -> str:
         """What the operator must still set up."""
         return ""
+
+    def note_resting(self, failure: Failure) -> None:
+        """Called in place of a call while it is paused."""
+        return
 
     async def aclose(self) -> None:
         """Awaited when the `Web` closes."""

@@ -2,14 +2,25 @@
 
 from __future__ import annotations
 
+import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import TypeVar
 
+from didread.net.threads import on_a_daemon_thread
 from didread.providers.protocol import Receipt, Services
 from didread.text import urls
 from didread.values.codes import Code, Fault, Status
 from didread.values.requests import ReadRequest
 from didread.values.results import Failed, Failure, Page
 
+T = TypeVar("T")
+
+FRESH_SECONDS = 60  # a service's copy that is younger is as good as the page
+_SHORT_TEXT = 20_000  # quicker to judge than to hand to a thread
+_UNDATED_COPY = "This is the provider's stored copy, which may be out of date."
 # Not a missing page, which is missing for everyone; not a sign-in or a rule, which we respect.
 _MAY_DIFFER_ELSEWHERE = (
     *(Code.BOT_WALL, Code.DENIED, Code.HTTP_403, Code.CONSENT_WALL, Code.ERROR_PAGE),
@@ -73,7 +84,34 @@ def final_url(said: str, requested: str) -> str:
     return urls.without_password(url if url.startswith(("http:", "https:")) else requested)
 
 
-def judged(
+def as_stored_copy(page: Page, made: str = "") -> Page:
+    """A page from a service's cache, with its age if `made` is a date and time."""
+    return with_age(page, made) or replace(page, note=f"{page.note} {_UNDATED_COPY}".lstrip())
+
+
+def with_age(page: Page, made: str) -> Page | None:
+    try:
+        moment = datetime.fromisoformat(made)
+    except ValueError:
+        return None
+    age = time.time() - moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    return replace(page, age=age) if age > FRESH_SECONDS else page
+
+
+async def off_the_loop(size: int, work: Callable[[], T]) -> T:
+    """Do work on a service's text, whose length is a stranger's choice."""
+    return work() if size < _SHORT_TEXT else await on_a_daemon_thread(work)
+
+
+async def judged(
+    text: str, requested: str, *, url: str = "", title: str = "", status: int | None = None
+) -> Page | Failure:
+    return await off_the_loop(
+        len(text) + len(title), lambda: judge(text, requested, url=url, title=title, status=status)
+    )
+
+
+def judge(
     text: str, requested: str, *, url: str = "", title: str = "", status: int | None = None
 ) -> Page | Failure:
     """A service's text, put through the wall check. `url` is where it says that it ended."""

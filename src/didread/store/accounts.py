@@ -3,10 +3,14 @@
 In every account, what is spent plus what is held never passes a cap. A hold that is never
 settled, because its process was killed, is let go if the call was free. If it had a price, the
 money may be gone, so it counts as spent.
+
+A trial is a call whose real price is not known yet. An account has room for one, and for more
+only if it could bear a dollar for each.
 """
 
 from __future__ import annotations
 
+import secrets
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,9 +18,11 @@ from decimal import Decimal
 from enum import Enum, auto
 
 from didread.store.database import Transaction
-from didread.values.budget import Budget, Spend, from_millionths, to_millionths
+from didread.values.budget import FREE, Budget, Spend, from_millionths, to_millionths
 
 _GRACE = 3.0
+_TRIAL = "trial-"  # begins the id of such a hold
+_STAKE_OF_A_TRIAL = Decimal(1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +32,10 @@ class Hold:
     id: str
     price: Decimal
     seconds: float  # after which its process is taken to be dead
+
+    @classmethod
+    def new(cls, price: Decimal, seconds: float, *, is_trial: bool = False) -> Hold:
+        return cls(_TRIAL * is_trial + secrets.token_hex(8), price, seconds)
 
     def is_limited_by(self, caps: Budget) -> bool:
         return caps.calls is not None or (caps.usd is not None and self.price > 0)
@@ -78,6 +88,8 @@ def reserve(tx: Transaction, caps: Mapping[str, Budget], hold: Hold) -> Answer:
         if not hold.fits(budget, used.calls + held.calls, used.usd + held.usd):
             _release_abandoned(tx, account)
             answer = Answer.WAIT
+        elif not hold.fits(budget, 0, used.usd + held.usd + _staked_on_trials(tx, account, hold)):
+            answer = Answer.WAIT
     if answer is Answer.GRANTED:
         for account in caps:
             tx.execute(
@@ -88,6 +100,19 @@ def reserve(tx: Transaction, caps: Mapping[str, Budget], hold: Hold) -> Answer:
                 time.time() + hold.seconds,
             )
     return answer
+
+
+def _staked_on_trials(tx: Transaction, account: str, hold: Hold) -> Decimal:
+    """What this trial and those under way might cost together. The first never waits."""
+    if not hold.id.startswith(_TRIAL):
+        return FREE
+    [(others,)] = tx.execute(
+        "SELECT COUNT(*) FROM holds WHERE account = ? AND id LIKE ? AND expires >= ?",
+        account,
+        f"{_TRIAL}%",
+        time.time(),
+    )
+    return _STAKE_OF_A_TRIAL * int(others + 1) if others else FREE
 
 
 def _release_abandoned(tx: Transaction, account: str) -> None:

@@ -25,6 +25,26 @@ def get(tx: Transaction, subject: str) -> Pause:
     return Pause(*rows[0]) if rows else Pause()
 
 
+def under_way(tx: Transaction, prefix: str) -> list[Pause]:
+    """The pauses whose subject begins so, the longest first. `prefix` holds no wildcard."""
+    rows = tx.execute(
+        "SELECT code, until, strikes FROM pauses WHERE subject LIKE ? AND until > ?"
+        " ORDER BY until DESC",
+        f"{prefix}%",
+        time.time(),
+    )
+    return [Pause(*row) for row in rows]
+
+
+def longest(tx: Transaction, one: str, other: str) -> Pause:
+    rows = tx.execute(
+        "SELECT code, until, strikes FROM pauses WHERE subject IN (?, ?) ORDER BY until DESC",
+        one,
+        other,
+    )
+    return Pause(*rows[0]) if rows else Pause()
+
+
 def put(tx: Transaction, subject: str, pause: Pause) -> None:
     tx.lock("pauses")
     tx.execute("DELETE FROM pauses WHERE subject = ? OR until <= ?", subject, time.time() - MEMORY)

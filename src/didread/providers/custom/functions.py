@@ -17,9 +17,11 @@ from typing import Any
 
 from didread.content.parsing import examine
 from didread.net.threads import on_a_daemon_thread
+from didread.providers.domains import with_operators
 from didread.providers.hits import hits_from
 from didread.providers.protocol import Receipt
 from didread.providers.remote import final_url, judged
+from didread.text import urls
 from didread.text.untrusted_json import Loose
 from didread.values.budget import dollars
 from didread.values.codes import Code, Status
@@ -75,8 +77,9 @@ class FunctionSearcher:
     price: Decimal
 
     async def search(self, request: SearchRequest, receipt: Receipt) -> Hits | Failure:
+        asked = with_operators(request.query, [urls.host(request.site)] if request.site else [])
         try:
-            return await _hits_from(await _called(self.function, request.query), request.query)
+            return await _hits_from(await _called(self.function, asked), request.query)
         except Exception as error:
             receipt.detail = f"{type(error).__name__}: {error}"
             return _search_failure(_code_for(error))
@@ -150,6 +153,7 @@ async def _page_from(value: Any, requested: str, receipt: Receipt) -> Page | Fai
     facts = _field(value, "metadata")
     url = final_url(str(_field(value, "url") or _field(facts, "url") or ""), requested)
     status = _status_of(value) or _status_of(facts) or 200
+    receipt.note_site_status(_status_of(value) or _status_of(facts))
     body, headers = await _body_of(value), {}
     if body is not None:
         headers = {str(name): str(field) for name, field in value.headers.items()}
@@ -163,7 +167,7 @@ async def _page_from(value: Any, requested: str, receipt: Receipt) -> Page | Fai
         raise _Complaint(value)
     if isinstance(body, str) and not headers and not _HTML.match(body):
         title = str(_field(value, "title") or _field(facts, "title") or "")
-        result = judged(body, requested, url=url, title=title, status=status)
+        result = await judged(body, requested, url=url, title=title, status=status)
         if isinstance(value, Page) and isinstance(result, Page):
             return replace(result, code=value.code or result.code)
         return result

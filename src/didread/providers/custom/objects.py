@@ -23,6 +23,8 @@ class _Own(Provider):
         self._services = services
         self.name = name or str(getattr(theirs, "name", type(theirs).__name__))
         self.price = dollars(getattr(theirs, "price", 0))
+        is_function = isinstance(theirs, functions.FunctionReader | functions.FunctionSearcher)
+        self.price_is_estimate = not is_function  # an object may set `receipt.cost` to anything
         self.attempts = int(getattr(theirs, "attempts", 1))
 
     async def _attempt(
@@ -69,7 +71,7 @@ class OwnReader(_Own, RemoteReader):
             raise TypeError(f"read returned {type(page).__name__}, not a Page or a Failure")
         if isinstance(self._theirs, functions.FunctionReader):
             return page  # judged already, from more evidence than its text
-        checked = judged(page.text, request.url, url=page.url, title=page.title or "")
+        checked = await judged(page.text, request.url, url=page.url, title=page.title or "")
         if isinstance(checked, Failure):
             return checked
         return replace(

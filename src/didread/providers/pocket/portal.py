@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
+from didread.providers.domains import wanted_domains, with_operators
 from didread.providers.pocket import replies
 from didread.providers.pocket.purchase import Order, Purchase
 from didread.providers.pocket.wallet import PRICE, Wallet
 from didread.providers.protocol import Provider, Receipt, Services
-from didread.providers.remote import RemoteReader
+from didread.providers.remote import RemoteReader, off_the_loop
 from didread.providers.services.api import cut_short, excerpt, milliseconds
 from didread.providers.services.options import Options
 from didread.text.untrusted_json import Loose
@@ -56,7 +57,8 @@ class _Portal(Provider):
         async def attempt(receipt: Receipt) -> Found | Failure:
             receipt.resume = attempt
             response = await purchase.send(receipt)
-            reply = Loose.parse(response.body)
+            size = len(response.body)
+            reply = await off_the_loop(size, lambda: Loose.parse(response.body))
             receipt.delivered = 200 <= response.status < 300
             if not receipt.delivered:
                 by_status = Code.for_http(response.status).status is Status.RETRY_LATER
@@ -70,9 +72,10 @@ class _Portal(Provider):
             data = reply["data"]
             receipt.outage = not data
             receipt.request_id = data["request_id"].text or data["error"]["request_id"].text
-            result = translate(data, receipt)
+            result = await off_the_loop(size, lambda: translate(data, receipt))
             if data["error"] or result.code is Code.PROVIDER_ERROR:
                 receipt.detail = str(data["error"].value or excerpt(response))
+            receipt.note_site_status(replies.site_status(data))
             return result
 
         return await attempt(receipt)
@@ -85,7 +88,8 @@ class PocketSearcher(_Portal):
             receipt.outage = result.code is Code.PROVIDER_DOWN  # and each one is paid for
             return result
 
-        body = {"query": request.query, "max_results": min(request.max_results, _MOST_RESULTS)}
+        query = with_operators(request.query, wanted_domains(request, self._services))
+        body = {"query": query, "max_results": min(request.max_results, _MOST_RESULTS)}
         return await self._buy("search", body, request, receipt, translate)
 
 

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from didread.providers.hits import hits_from
-from didread.providers.remote import judged
+from didread.providers.remote import judge, with_age
 from didread.text.untrusted_json import Loose
 from didread.values.codes import Code, Status
 from didread.values.results import Failure, Hits, Page
@@ -48,17 +48,18 @@ def page_in(data: Loose, requested: str) -> Page | Failure:
         return _supplier_failure(error)
     if not (ran_out or data["markdown"].is_text or data["text"].is_text or meta):
         return Failure(code=Code.PROVIDER_ERROR)
-    result = judged(
+    result = judge(
         data["markdown"].text.strip() or data["text"].text,
         requested,
         url=data["url"].text,
         title=data["title"].text,
-        status=data["status_code"].whole or meta["status_code"].whole,
+        status=site_status(data),
     )
     if isinstance(result, Failure):
         return Failure(code=Code.TIMEOUT) if ran_out and result.code in _SHELLS else result
     if ran_out or meta["truncated"].value is True:
         result = replace(result, code=Code.DEADLINE if ran_out else Code.TOO_LARGE)
+    result = with_age(result, meta["fetched_at"].text) or result
     if is_thin(result):
         result = replace(result, doubt=result.doubt or "The page has very little text.")
     return result
@@ -68,6 +69,11 @@ def rendered_page_in(data: Loose, requested: str) -> Page | Failure:
     """Once a browser has run the scripts, a shell is simply an empty page."""
     result = page_in(data, requested)
     return replace(result, code=Code.EMPTY_PAGE) if result.code in _SHELLS else result
+
+
+def site_status(data: Loose) -> int | None:
+    said = (data["error"]["upstream_status"], data["status_code"], data["meta"]["status_code"])
+    return next((status.whole for status in said if status.whole), None)
 
 
 def is_thin(result: Page | Failure) -> bool:

@@ -14,6 +14,7 @@ import httpcore2
 from didread.net.client import NETWORK_ERRORS, HttpClient, Response
 from didread.providers.hits import hits_from
 from didread.providers.protocol import Provider, Receipt, Services
+from didread.providers.remote import off_the_loop
 from didread.providers.services.options import Options
 from didread.text import urls
 from didread.text.untrusted_json import Loose
@@ -38,6 +39,7 @@ class Api(Provider):
     home: ClassVar[str] = ""  # its usual address
     needs_key: ClassVar[bool] = True
     list_price: ClassVar[Decimal] = FREE
+    reports_cost: ClassVar[bool] = False
     attempts = 2
 
     def __init__(self, services: Services) -> None:
@@ -47,7 +49,12 @@ class Api(Provider):
         self._key = options.secret("api_key")
         self._own_headers = options.headers()
         self._set_price = options.get("price", dollars, "an amount of dollars such as 0.005")
-        self.price = self.list_price if self._key else FREE
+        # A service that takes no call without a key gets one somehow, whatever the header's name.
+        self._has_key = bool(
+            self._key or options.key_headers() or (self.needs_key and self._own_headers)
+        )
+        self.price = self.list_price if self._has_key else FREE
+        self.price_is_estimate = self.reports_cost and self._has_key and self._set_price is None
         if self._set_price is not None:
             self.price = self._set_price
 
@@ -59,12 +66,16 @@ class Api(Provider):
             return f"It has no address: set DIDREAD_{maker}_URL."
         if not (self._key.isascii() and self._key.isprintable()):
             return f"{maker}_API_KEY holds a character that no key has."
-        if self.needs_key and not self._key and self.address == self.home:
+        if self.needs_key and not self._has_key and self.address == self.home:
             return f"It has no key: set {maker}_API_KEY."
         return ""
 
     def _credentials(self) -> dict[str, str]:
         return {"authorization": f"Bearer {self._key}"} if self._key else {}
+
+    def _refusal_of_one(self, response: Response, reply: Loose) -> Code | None:
+        """Why it will not serve this page or query, which is no outage and no fault of the key."""
+        return None
 
     def _refusal(self, response: Response, reply: Loose) -> Failed | None:
         """The service's own ways of saying no. What this passes over is judged by its status."""
@@ -95,35 +106,42 @@ class Api(Provider):
         finally:
             receipt.detail = self._options.scrubbed(receipt.detail)
         receipt.delivered = True
-        reply = Loose.parse(response.body)
+        reply = await off_the_loop(len(response.body), lambda: Loose.parse(response.body))
         receipt.request_id = self._options.scrubbed(
             reply["requestId"].text or reply["request_id"].text or receipt.request_id
         )
-        refusal = self._refusal(response, reply) or refusal_by_status(response)
+        refusal = self._judged_refusal(response, reply, receipt)
         if refusal or reply.value is None:
             receipt.detail = self._options.scrubbed(excerpt(response))
         if refusal:
             receipt.cost = FREE
-            receipt.retry = refusal.failure.code is Code.PROVIDER_DOWN
-            receipt.outage = receipt.retry or response.status in _ACCOUNT_STATUSES
-            if response.status in _ACCOUNT_STATUSES:
-                self._options.tell_operator(self._advice(response.status))
             raise refusal
         if response.shortfall:
             raise Failed(cut_short(response.shortfall))
         receipt.outage = reply.value is None
         return reply
 
+    def _judged_refusal(self, response: Response, reply: Loose, receipt: Receipt) -> Failed | None:
+        if code := self._refusal_of_one(response, reply):
+            receipt.outage = False
+            return Failed(code)
+        if refusal := self._refusal(response, reply) or refusal_by_status(response):
+            receipt.retry = refusal.failure.code is Code.PROVIDER_DOWN
+            is_the_account = isinstance(refusal, AccountRefused)
+            receipt.outage = receipt.retry or is_the_account
+            if is_the_account:
+                self._options.tell_operator(self._advice(response.status))
+        return refusal
+
     def _advice(self, status: int) -> str:
         return f"It answered HTTP {status}: check the key, the plan and the credit that is left."
 
     def _charge(self, receipt: Receipt, reported: Decimal | None) -> None:
         """Take the service's word for the cost, unless the operator set a price."""
-        if reported is not None and self.price and self._set_price is None:
+        if reported is not None and self.price_is_estimate:
             receipt.cost = reported
             if reported > self.price:
-                self._options.tell_operator(f"A call cost ${reported}, more than was reserved.")
-                self.price = reported  # so the next call reserves enough
+                self._options.tell_operator(f"A call cost ${reported}, more than its list price.")
 
     def _note(self, receipt: Receipt, said: Loose) -> None:
         """Keep the service's own words, for the log."""
@@ -141,6 +159,13 @@ class Api(Provider):
             self._note(receipt, reply)
         receipt.outage = True
         return Failed(Code.PROVIDER_ERROR)
+
+
+class AccountRefused(Failed):
+    """The key, the plan or the credit is at fault, so every call would fail alike."""
+
+    def __init__(self) -> None:
+        super().__init__(Code.PROVIDER_ERROR)
 
 
 class Unanswered(Failed):
@@ -181,6 +206,8 @@ async def exchange(
 def refusal_by_status(response: Response) -> Failed | None:
     if response.status == 200:
         return None
+    if response.status in _ACCOUNT_STATUSES:
+        return AccountRefused()
     throttled = response.status == 202  # "accepted", with nothing to show for it
     if throttled or Code.for_http(response.status).status is Status.RETRY_LATER:
         return Failed(Code.PROVIDER_DOWN, retry_after=response.retry_after)

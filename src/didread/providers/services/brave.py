@@ -6,12 +6,14 @@ import html
 import re
 from dataclasses import replace
 from decimal import Decimal
+from itertools import zip_longest
 from urllib.parse import urlencode
 
 from didread.net.client import Response
+from didread.providers.domains import wanted_domains, with_operators
 from didread.providers.hits import hits_from
 from didread.providers.protocol import Receipt
-from didread.providers.services.api import Api
+from didread.providers.services.api import AccountRefused, Api
 from didread.text.untrusted_json import Loose
 from didread.values.codes import Code
 from didread.values.requests import SearchRequest
@@ -30,14 +32,16 @@ class BraveSearcher(Api):
 
     def _refusal(self, response: Response, reply: Loose) -> Failed | None:
         if reply["error"]["code"].text in ("SUBSCRIPTION_TOKEN_INVALID", "QUOTA_LIMITED"):
-            self._options.tell_operator(self._advice(response.status))
-            return Failed(Code.PROVIDER_ERROR)
+            return AccountRefused()
         if response.status == 429:
-            return Failed(Code.PROVIDER_DOWN, retry_after=_wait(response) or response.retry_after)
+            return Failed(
+                Code.PROVIDER_DOWN, retry_after=_wait(response) or response.retry_after or 1
+            )
         return None
 
     async def search(self, request: SearchRequest, receipt: Receipt) -> Hits | Failure:
-        query = urlencode({"q": request.query, "count": request.max_results})
+        asked = with_operators(request.query, wanted_domains(request, self._services))
+        query = urlencode({"q": asked, "count": request.max_results})
         reply = await self._ask(f"/res/v1/web/search?{query}", request.deadline, receipt)
         rows = reply["web"]["results"]
         found_none = not reply["web"] and (reply["type"].text == "search" or reply["query"])
@@ -53,9 +57,13 @@ def _plain(markup: str) -> str:
 
 
 def _wait(response: Response) -> float:
-    """Each header lists a second's window, then a month's. Wait for those that are used up."""
-    left, resets = (
-        [Loose(part).whole for part in response.headers.get(name, "").split(",")]
-        for name in ("x-ratelimit-remaining", "x-ratelimit-reset")
+    """Each header lists a second's window, then a month's. Wait for those that are used up.
+
+    A window whose limit is 0 has none, though it too has 0 remaining.
+    """
+    limits, left, resets = (
+        [Loose(part).whole for part in response.headers.get(f"x-ratelimit-{name}", "").split(",")]
+        for name in ("limit", "remaining", "reset")
     )
-    return max((reset or 0 for n, reset in zip(left, resets, strict=False) if n == 0), default=0)
+    windows = zip_longest(limits, left, resets)
+    return max((reset or 1 for limit, n, reset in windows if n == 0 and limit != 0), default=0)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from didread.text import urls
 T = TypeVar("T")
 
 _SECRETS = ("api_key", "private_key")
+_NAMES_A_KEY = re.compile("auth|key|token|secret|credential|pass")
 
 logger = logging.getLogger("didread")
 
@@ -46,6 +48,14 @@ class Options:
         table = self.get("headers", dict, "a table") or {}
         table = urls.basic_credentials(self._typed_url or "") | table
         return {str(name).lower(): str(value) for name, value in table.items()}
+
+    def key_headers(self) -> list[str]:
+        """The names of the `headers` that send a key. A password is for a gate of one's own."""
+        return [
+            name
+            for name, value in self.headers().items()
+            if _NAMES_A_KEY.search(name) and not value.lower().startswith("basic ")
+        ]
 
     def scrubbed(self, text: str) -> str:
         """A service may quote our key back to us in its error."""
