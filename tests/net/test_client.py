@@ -1,35 +1,15 @@
 import asyncio
 import gc
-import shutil
-import ssl
-import subprocess
 
 import pytest
 
 import didread
 from didread.testing.pages import FACT, SHORT
-from tests.needs import need
 
 REPLY = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: %d\r\n\r\n%b" % (
     len(SHORT),
     SHORT,
 )
-
-
-@pytest.fixture
-def certificate(tmp_path):
-    need(shutil.which("openssl"), "openssl is not installed")
-    path = tmp_path / "localhost.pem"
-    options = (
-        "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
-        ",DNS:raw.githubusercontent.com"
-    )
-    subprocess.run(
-        ["openssl", *options.split(), "-keyout", path, "-out", path],
-        check=True,
-        capture_output=True,
-    )
-    return path
 
 
 async def keep_alive_server(connections, tls=None):
@@ -57,9 +37,7 @@ async def test_a_connection_is_kept_and_replaced_once_the_server_drops_it(web):
     server.close()
 
 
-async def test_tls_is_verified_by_name(open_web, certificate, monkeypatch):
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate)
+async def test_tls_is_verified_by_name(open_web, certificate, tls, monkeypatch):
     server, port = await keep_alive_server([], tls)
     hosts = {"allow_hosts": ["localhost", "127.0.0.1"]}
     assert (await open_web(**hosts).task().read(f"https://localhost:{port}/a")).code == "TLS_ERROR"
@@ -70,9 +48,7 @@ async def test_tls_is_verified_by_name(open_web, certificate, monkeypatch):
     server.close()
 
 
-async def test_a_github_file_url_reads_the_raw_file(open_web, certificate, monkeypatch):
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate)
+async def test_a_github_file_url_reads_the_raw_file(open_web, certificate, tls, monkeypatch):
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     server, port = await keep_alive_server([], tls)
     looked_up = []

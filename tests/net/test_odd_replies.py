@@ -95,3 +95,24 @@ async def test_a_pause_that_is_asked_for_twice_is_kept(web, serve):
     site = await serve({"/a": sending(busy)})
     result = await web.task().read(f"{site.origin}/a")
     assert (result.retry_after, len(site.page_requests)) == (120, 1)
+
+
+@pytest.mark.parametrize(
+    ("directives", "requests"),
+    [("max-age=0, Private", 2), ('private="set-cookie"', 1), ("public", 1)],
+)
+async def test_a_private_page_stays_in_its_task(web, serve, directives, requests):
+    site = await serve({"/a": fixed(SHORT, cache_control=directives)})
+    for task in (first := web.task(), first, web.task()):
+        assert (await task.read(f"{site.origin}/a")).status == "ok"
+    assert len(site.page_requests) == requests
+
+
+async def test_a_route_outlasts_a_redirect(web, serve):
+    site = await serve({"/app": fixed(b"", 301, location="/app/"), "/app/": fixed(SHORT)})
+    assert (await web.task().read(f"{site.origin}/app#/a")).url == f"{site.origin}/app/#/a"
+
+
+async def test_a_flood_of_headers_is_refused(web, serve):
+    site = await serve({"/a": fixed(SHORT, **{f"h{n}": 1 for n in range(9_000)})})
+    assert (await web.task().read(f"{site.origin}/a")).code == "UNREACHABLE"

@@ -22,7 +22,7 @@ async def test_a_crash_costs_one_page_and_the_next_is_read(parsers):
     parsing = asyncio.create_task(parsers.parse(job(pdf(FACT)), Deadline.after(30)))
     await asyncio.sleep(0)
     [worker] = parsers._for_large._live
-    worker._process.kill()
+    worker._started.result().kill()
     assert (await parsing).result.code == "UNREADABLE"
     assert FACT in (await parsers.parse(job(pdf(FACT)), Deadline.after(30))).result.text
 

@@ -36,7 +36,7 @@ def doctor(as_json: bool, **settings: Any) -> None:
 
     async def examine() -> list[Row]:
         async with options.open_web(**settings) as web:
-            return [*_basics(web, settings["config"]), *_providers(web), *_extras()]
+            return [*_basics(web, settings["config"]), *_network(), *_providers(web), *_extras()]
 
     rows = asyncio.run(examine())
     width = max(len(row.part) for row in rows)
@@ -71,6 +71,25 @@ def _basics(web: Web, config: str | None) -> Iterator[Row]:
     per_task = "no cap on a task's money" if task.usd is None else f"${task.usd} a task"
     calls = "" if task.calls is None else f", {task.calls} calls a task"
     yield Row("caps", "ok", f"{per_task}{calls}, ${settings.max_usd_per_day} a day")
+
+
+def _network() -> Iterator[Row]:
+    from urllib.request import getproxies
+
+    from didread.net.trust import Trust
+    from didread.text import urls
+
+    trust = Trust()
+    if trust.has_the_systems:
+        yield Row("certificates", "ok", "the system's authorities")
+    for variable, path in trust.bundles.items():
+        problem = trust.problems.get(variable)
+        yield Row("certificates", "missing" if problem else "ok", problem or f"{variable}: {path}")
+    proxies = getproxies()
+    for scheme in sorted(proxies.keys() & {"http", "https", "all"}):
+        address = proxies[scheme] if "://" in proxies[scheme] else f"http://{proxies[scheme]}"
+        but = f", except for {proxies['no']}" if "no" in proxies else ""
+        yield Row(f"proxy for {scheme}", "ok", urls.redact(address) + but)
 
 
 def _providers(web: Web) -> Iterator[Row]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import functools
+import os
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
@@ -11,6 +12,7 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 from didread.engine.task import Task
 from didread.engine.web import Web, WebKeywords
+from didread.errors import UsageError
 from didread.values.attempts import Attempt
 from didread.values.budget import Budget, Spend
 from didread.values.ledger import Ledger
@@ -24,6 +26,12 @@ class BlockingWeb:
 
     def __init__(self, **settings: Unpack[WebKeywords]) -> None:
         self.web = Web(**settings)
+        self._start()
+
+    def _start(self) -> None:
+        self._process, self._is_closed = os.getpid(), False
+        self._changing = threading.Lock()
+        self._calls: set[asyncio.Task[Any]] = set()
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="didread", daemon=True)
         self._thread.start()
@@ -45,9 +53,18 @@ class BlockingWeb:
 
     def submit(self, call: Coroutine[Any, Any, T]) -> Future[T]:
         """Start a coroutine on the loop that `web` belongs to."""
-        return asyncio.run_coroutine_threadsafe(call, self._loop)
+        if self._process != os.getpid() and not self._is_closed:  # a fork takes no thread along
+            self._start()
+        with self._changing:
+            if self._is_closed:
+                call.close()
+                raise UsageError("This BlockingWeb is closed.")
+            return asyncio.run_coroutine_threadsafe(self._tracked(call), self._loop)
 
     def wait_for(self, call: Coroutine[Any, Any, T]) -> T:
+        if threading.current_thread() is self._thread:
+            call.close()
+            raise UsageError("A BlockingWeb cannot be called from one of its own callbacks.")
         future = self.submit(call)
         try:
             return future.result()
@@ -55,11 +72,33 @@ class BlockingWeb:
             future.cancel()  # on Ctrl-C the call must not go on spending
 
     def close(self) -> None:
-        if not self._loop.is_closed():
-            self.wait_for(self.web.aclose())
-            self._loop.call_soon_threadsafe(self._loop.stop)
-            self._thread.join()
-            self._loop.close()
+        """Calls that other threads still wait for are cancelled."""
+        if self._process != os.getpid():
+            self._is_closed = True
+            return
+        with self._changing:
+            if self._is_closed:
+                return
+            self._is_closed = True
+        asyncio.run_coroutine_threadsafe(self._wind_up(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    async def _wind_up(self) -> None:
+        for call in self._calls:
+            call.cancel()
+        await asyncio.gather(*self._calls, return_exceptions=True)
+        await self.web.aclose()
+
+    async def _tracked(self, call: Coroutine[Any, Any, T]) -> T:
+        task = asyncio.current_task()
+        assert task
+        self._calls.add(task)
+        try:
+            return await call
+        finally:
+            self._calls.remove(task)
 
     def __enter__(self) -> Self:
         return self

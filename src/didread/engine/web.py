@@ -31,6 +31,8 @@ from didread.workers.pools import Parsers
 
 _LONGEST_NAME = 200
 
+_the_parents: list[object] = []  # what a fork inherited, which it must neither use nor close
+
 
 class WebKeywords(SettingsKeywords, total=False):
     config: str | os.PathLike[str] | None
@@ -52,10 +54,15 @@ class Web:
         dialer: Dialer = system_dialer,
         **settings: Unpack[SettingsKeywords],
     ) -> None:
-        self.settings = chosen = Settings.load(config, **settings)
-        self.store = open_store(chosen)
-        guard = Guard(chosen, resolver)
-        http = HttpClient(chosen, guard, dialer)
+        self.settings = Settings.load(config, **settings)
+        self.store = open_store(self.settings)
+        self._resolver, self._dialer = resolver, dialer
+        self._set_up()
+
+    def _set_up(self) -> None:
+        chosen = self.settings
+        guard = Guard(chosen, self._resolver)
+        http = HttpClient(chosen, guard, self._dialer)
         robots = Robots(http, chosen.user_agent)
         pauses = Pauses(self.store)
         self._services = Services(chosen, guard, http, robots, Parsers(), self.store, pauses)
@@ -80,6 +87,9 @@ class Web:
         """
         if name is not None and not (name and name == one_line(name, _LONGEST_NAME)):
             raise UsageError(f"A task's name must be one line of 1 to {_LONGEST_NAME} characters.")
+        if self._services.http.occupancy.is_inherited:
+            _the_parents.append((self._services, self._fetching))
+            self._set_up()
         now = time.time()
         wanted = TaskRecord(
             tenant, name or secrets.token_hex(12), prompt, budget or Budget(), now, now
@@ -99,9 +109,15 @@ class Web:
             state, Spending(state, shared_caps), self._services, self._fetching, self._chain
         )
 
+    def keep_responsive(self) -> None:
+        """For a server: parse all but the slightest pages in workers, so that none holds it up."""
+        self._services.parsers.is_serving = True
+
     async def aclose(self) -> None:
         async with contextlib.AsyncExitStack() as closing:
             closing.callback(self.store.close)
+            if self._services.http.occupancy.is_inherited:
+                return
             closing.callback(self._services.parsers.close)
             closing.push_async_callback(self._services.http.aclose)
             for provider in (*self.readers, *self.searchers):

@@ -3,30 +3,27 @@
 from __future__ import annotations
 
 import asyncio
-import contextlib
-import functools
 import socket
 import ssl
 import string
 import time
-import zlib
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import UTC
-from email.utils import parsedate_to_datetime
 from urllib.parse import quote
-from urllib.request import getproxies, proxy_bypass
 
 import httpcore2
 import httpx2
 
 from didread.config.settings import Settings
-from didread.errors import UsageError
+from didread.net.decoding import DecodingError, decoded
 from didread.net.guard import Guard
-from didread.net.mended_head import unzipped
+from didread.net.occupancy import Occupancy
+from didread.net.proxies import Proxies, parse_proxy
 from didread.net.semaphores import Semaphores
 from didread.net.transport import Backend, Dialer, system_dialer
+from didread.net.trust import Trust
 from didread.text import urls
+from didread.text.rate_limits import wait_named
 from didread.values.codes import Code
 from didread.values.deadline import Deadline
 from didread.values.results import Failed
@@ -39,14 +36,16 @@ NETWORK_ERRORS = (
     httpcore2.NetworkError,
     httpcore2.ProtocolError,
     httpcore2.ProxyError,
-    httpx2.DecodingError,
     httpx2.InvalidURL,
-    zlib.error,
+    DecodingError,
 )
 
 _MOST_REQUESTS_AT_ONCE = 256  # stays under the usual limits on open files
 _BYTE_FOR_BYTE = "latin-1"  # cookies go back as they came, whatever their encoding
-_LONGEST_WAIT = 24 * 3600.0
+_MOST_FIELDS = 1_000  # looking one up costs as many steps as there are
+_MOST_COOKIES = 100
+_ENOUGH_TO_TELL = 2048  # bytes, of which kind a file is
+_LONGEST_TURN = 0.01  # seconds for which a download may keep the loop to itself
 _PARSED_BYTES_A_SECOND = 6_000_000
 _TIME_FOR_A_REDIRECTS_BODY = 0.25  # it is read only so that the connection can be used again
 
@@ -73,22 +72,8 @@ class Response:
 
     @property
     def retry_after(self) -> float | None:
-        """Seconds to wait. A date is read against the server's own clock, if it gave one."""
-        value = self.first("retry-after")
-        if value.replace(".", "", 1).isdecimal():
-            return min(float(value), _LONGEST_WAIT)
-        if (until := _timestamp(value)) is None:
-            return None
-        now = _timestamp(self.first("date")) or time.time()
-        return min(max(0.0, until - now), _LONGEST_WAIT)
-
-
-def _timestamp(http_date: str) -> float | None:
-    try:
-        moment = parsedate_to_datetime(http_date)
-    except (ValueError, OverflowError):
-        return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+        """Seconds to wait."""
+        return wait_named(dict(self.headers.items()))
 
 
 def code_for(error: BaseException) -> Code:
@@ -104,8 +89,6 @@ def code_for(error: BaseException) -> Code:
             return Code.TLS_ERROR
         case httpx2.InvalidURL() | httpcore2.LocalProtocolError():
             return Code.BAD_REQUEST
-        case httpx2.DecodingError():
-            return Code.UNREADABLE
     return Code.UNREACHABLE
 
 
@@ -114,7 +97,9 @@ class HttpClient:
         self._settings = settings
         self._guard = guard
         self.dialer = dialer
-        self._proxies = getproxies()
+        self.proxies = Proxies()
+        self.trust = Trust()
+        self.occupancy = Occupancy()
         self._pools: dict[tuple[str | None, bool, bool], httpcore2.AsyncConnectionPool] = {}
         self._turns = Semaphores()
 
@@ -135,7 +120,6 @@ class HttpClient:
         `trusted` lifts the guard, for an address that the operator set. `byte_limit` gets the
         response's headers and first bytes, and says how much of the body is wanted.
         """
-        # No brotli: a stream of it that is cut short looks whole.
         usual = {"user-agent": self._settings.user_agent, "accept-encoding": "gzip"}
         sent = httpx2.Headers(usual, encoding="utf-8")
         sent.update(httpx2.Headers(headers, encoding="utf-8"))
@@ -145,28 +129,35 @@ class HttpClient:
             cookies.set_cookie_header(request)
         turn = self._turns.named(urls.origin(url), self._connections(trusted))
         any_turn = self._turns.named("any origin", _MOST_REQUESTS_AT_ONCE)
-        reply: httpx2.Response | None = None
+        head: Response | None = None
         body, shortfall = bytearray(), None
         try:
             async with deadline.enforced() as clock, turn, any_turn:
                 pool = await self._pool_for(url, trusted)
-                async with _exchange(pool, request) as reply:
-                    if cookies is not None and "set-cookie" in reply.headers:
-                        reply.headers.encoding = _BYTE_FOR_BYTE
-                        cookies.extract_cookies(reply)
-                    shortfall = await self._download(reply, body, byte_limit, clock)
+                reply = await pool.handle_async_request(_for_the_pool(request))
+                try:
+                    if len(reply.headers) > _MOST_FIELDS:
+                        raise httpcore2.RemoteProtocolError("The reply has too many headers.")
+                    head = Response(url, reply.status, httpx2.Headers(reply.headers), b"")
+                    if cookies is not None:
+                        _keep_cookies(cookies, request, reply)
+                    shortfall = await self._download(reply, head, body, byte_limit, clock)
+                finally:
+                    await reply.aclose()
         except NETWORK_ERRORS as error:
-            if reply is None:
+            if head is None:
+                self.trust.own_up_to(error)
                 raise
             shortfall = Code.DEADLINE if isinstance(error, TimeoutError) else Code.CUT
-        return Response(url, reply.status_code, reply.headers, bytes(body), shortfall)
+        return Response(url, head.status, head.headers, bytes(body), shortfall)
 
     def _connections(self, trusted: bool) -> int:
         return _MOST_REQUESTS_AT_ONCE if trusted else self._settings.connections_per_host
 
     async def _download(
         self,
-        reply: httpx2.Response,
+        reply: httpcore2.Response,
+        head: Response,
         body: bytearray,
         byte_limit: Callable[[httpx2.Headers, bytes], int] | None,
         clock: asyncio.Timeout,
@@ -174,23 +165,26 @@ class HttpClient:
         limit, end = self._settings.max_bytes, clock.when() or 0.0
         now = asyncio.get_running_loop().time()
         most_kept_back = (end - now) / 4
-        if reply.has_redirect_location:
+        if head.status in REDIRECTS and "location" in head.headers:
             clock.reschedule(end := min(end, now + _TIME_FOR_A_REDIRECTS_BODY))
-        is_gzip = reply.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip")
-        async for chunk in unzipped(reply.aiter_raw()) if is_gzip else reply.aiter_bytes():
-            if byte_limit and not body:
-                limit = byte_limit(reply.headers, chunk)
-            body += chunk
+        turn_ends = time.monotonic() + _LONGEST_TURN
+        async for piece in decoded(reply.aiter_stream(), head.headers.get("content-encoding", "")):
+            is_start = len(body) < _ENOUGH_TO_TELL
+            body += piece
+            if byte_limit and piece and is_start:
+                limit = byte_limit(head.headers, bytes(body[:_ENOUGH_TO_TELL]))
             if len(body) > limit:
                 del body[limit:]
                 return Code.TOO_LARGE
             if len(body) > 1_000_000:  # a stalled body is of use only with time left to parse it
                 clock.reschedule(end - min(len(body) / _PARSED_BYTES_A_SECOND, most_kept_back))
-                await asyncio.sleep(0)  # unzipping can go on for long with no wait on the socket
+            if time.monotonic() > turn_ends:  # decoding can go on with no wait on the socket
+                await asyncio.sleep(0)
+                turn_ends = time.monotonic() + _LONGEST_TURN
         return None
 
     async def _pool_for(self, url: str, trusted: bool) -> httpcore2.AsyncConnectionPool:
-        proxy, secure = self.proxy_for(url), url.startswith("https:")
+        proxy, secure = self.proxies.for_url(url), url.startswith("https:")
         if not trusted:
             self._guard.vet_url(url)
             if proxy:
@@ -198,7 +192,7 @@ class HttpClient:
         key = (proxy, trusted, secure)
         if key not in self._pools:
             self._pools[key] = httpcore2.AsyncConnectionPool(
-                ssl_context=self.tls if secure else None,
+                ssl_context=self.trust.context if secure else None,
                 proxy=parse_proxy(proxy) if proxy else None,
                 max_connections=None,
                 max_keepalive_connections=32,
@@ -207,48 +201,24 @@ class HttpClient:
             )
         return self._pools[key]
 
-    def proxy_for(self, url: str) -> str | None:
-        """The environment's proxy for this URL. A proxy's loopback is not ours, so none there."""
-        proxy = self._proxies.get(url.partition(":")[0]) or self._proxies.get("all")
-        if not proxy or urls.host(url) in ("localhost", "127.0.0.1", "::1"):
-            return None
-        return None if proxy_bypass(urls.origin(url).partition("://")[2]) else proxy
-
-    @functools.cached_property
-    def tls(self) -> ssl.SSLContext:
-        return httpx2.create_ssl_context()
-
     async def aclose(self) -> None:
         while self._pools:
             await self._pools.popitem()[1].aclose()
 
 
-def parse_proxy(address: str) -> httpcore2.Proxy:
-    try:
-        proxy = httpx2.Proxy(address if "://" in address else f"http://{address}")
-    except (ValueError, httpx2.InvalidURL):
-        raise UsageError("The proxy in the environment is not an http or SOCKS5 URL.") from None
-    return httpcore2.Proxy(str(proxy.url), auth=proxy.raw_auth)
-
-
-@contextlib.asynccontextmanager
-async def _exchange(
-    pool: httpcore2.AsyncConnectionPool, request: httpx2.Request
-) -> AsyncIterator[httpx2.Response]:
-    """httpx2 builds the request and decodes the body; its client would log URLs with tokens."""
+def _for_the_pool(request: httpx2.Request) -> httpcore2.Request:
+    """httpx2 only builds the request: its client would log URLs, tokens and all."""
     url = request.url
     target = httpcore2.URL(
         scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path
     )
-    async with pool.stream(
+    return httpcore2.Request(
         request.method, target, headers=request.headers.raw, content=request.content or None
-    ) as raw:
-        yield httpx2.Response(raw.status, headers=raw.headers, stream=_Body(raw), request=request)
+    )
 
 
-class _Body(httpx2.AsyncByteStream):
-    def __init__(self, raw: httpcore2.Response) -> None:
-        self._raw = raw
-
-    def __aiter__(self) -> AsyncIterator[bytes]:
-        return self._raw.aiter_stream()
+def _keep_cookies(jar: httpx2.Cookies, request: httpx2.Request, reply: httpcore2.Response) -> None:
+    if fields := [field for field in reply.headers if field[0].lower() == b"set-cookie"]:
+        setting = httpx2.Response(reply.status, headers=fields[:_MOST_COOKIES], request=request)
+        setting.headers.encoding = _BYTE_FOR_BYTE
+        jar.extract_cookies(setting)

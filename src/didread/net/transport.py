@@ -23,6 +23,15 @@ async def system_dialer(address: str, port: int) -> Streams:
     return await asyncio.open_connection(address, port, limit=1 << 18)
 
 
+async def secure(streams: Streams, context: ssl.SSLContext, name: str | None) -> None:
+    """Start TLS. Bytes that came before it would be read as if they had come through it."""
+    reader, writer = streams
+    await writer.drain()
+    if getattr(reader, "_buffer", b""):
+        raise ssl.SSLError("Data came before the TLS handshake.")
+    await writer.start_tls(context, server_hostname=name)
+
+
 class Backend(httpcore2.AsyncNetworkBackend):
     """With no guard it dials any host: that is for proxies and providers that the user named."""
 
@@ -50,11 +59,14 @@ class _Stream(httpcore2.AsyncNetworkStream):
 
     async def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
         data = await self._reader.read(max_bytes)
+        if len(data) == max_bytes:  # a full buffer is read without a wait, so others get no turn
+            await asyncio.sleep(0)
         starts_reply, self._reply_is_next = self._reply_is_next, False
         if not (starts_reply and data.lstrip().startswith(b"HTTP/")):  # SOCKS comes here too
             return data
-        data = data.lstrip()
-        while not (end := END_OF_HEAD.search(data)):
+        data, searched = data.lstrip(), 0
+        while not (end := END_OF_HEAD.search(data, searched)):
+            searched = len(data) - 2
             if len(data) > _LONGEST_HEAD or not (more := await self._reader.read(max_bytes)):
                 return data
             data += more
@@ -77,7 +89,7 @@ class _Stream(httpcore2.AsyncNetworkStream):
         timeout: float | None = None,
     ) -> _Stream:
         try:
-            await self._writer.start_tls(ssl_context, server_hostname=server_hostname)
+            await secure((self._reader, self._writer), ssl_context, server_hostname)
         except BaseException:
             await self.aclose()
             raise

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import socket
+import ssl
 import struct
 import sys
 from collections.abc import Awaitable, Callable
@@ -68,20 +69,23 @@ def redirect(location: str) -> Handler:
 class Server:
     """Answers with `handler`, on 127.0.0.1 only. After `hold` seconds a request is reset."""
 
-    def __init__(self, handler: Handler, port: int = 0, hold: float = 60.0) -> None:
+    def __init__(
+        self, handler: Handler, port: int = 0, hold: float = 60.0, tls: ssl.SSLContext | None = None
+    ) -> None:
         self.port = port
         self.hold = hold
         self.requests: list[Exchange] = []
         self._handler = handler
+        self._tls = tls
         self._tasks: set[asyncio.Task[None]] = set()
 
     @property
     def origin(self) -> str:
-        return f"http://127.0.0.1:{self.port}"
+        return f"http{'s' if self._tls else ''}://127.0.0.1:{self.port}"
 
     async def __aenter__(self) -> Self:
         self._server = await asyncio.start_server(
-            self._accept, "127.0.0.1", self.port, backlog=1024
+            self._accept, "127.0.0.1", self.port, backlog=1024, ssl=self._tls
         )
         self.port = self._server.sockets[0].getsockname()[1]
         return self

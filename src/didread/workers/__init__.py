@@ -1,5 +1,5 @@
 """Parsing in other processes, for what could stall or crash this one.
 
-A worker is killed at its deadline. It starts with `python -m`, so it never imports the user's
-script.
+A worker has a limit on its memory, and ends at its deadline or with its owner. It starts with
+`python -m`, so it never imports the user's script.
 """

@@ -1,15 +1,21 @@
-"""A worker. It ends when its standard input does, so it never outlives its owner."""
+"""A worker: it runs the jobs on its standard input, one at a time."""
 
 import contextlib
+import faulthandler
 import gc
 import os
 import pickle
 import signal
 import sys
 
+from didread.workers.confinement import confine
+
+_GRACE = 2.0  # past a deadline, for an owner that is too busy or too stuck to end the job
+
 
 def serve(*, early: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the owner decides what Ctrl-C means
+    confine(os.getppid())
     if hasattr(os, "nice") and not early:
         os.nice(5)  # the owner's small reads go first
     results = os.fdopen(os.dup(1), "wb")
@@ -24,7 +30,11 @@ def serve(*, early: bool) -> None:
         walls.load()
     with contextlib.suppress(EOFError, BrokenPipeError):
         while True:
-            pickle.dump(pickle.load(sys.stdin.buffer).run(), results)
+            job = pickle.load(sys.stdin.buffer)
+            if job.deadline:
+                faulthandler.dump_traceback_later(job.deadline.left + _GRACE, exit=True)
+            pickle.dump(job.run(), results)
+            faulthandler.cancel_dump_traceback_later()
             results.flush()
 
 

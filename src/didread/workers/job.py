@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from didread.content.formats.registry import is_document
@@ -15,6 +15,8 @@ from didread.values.results import Failure
 
 _SMALL_BYTES = 1_000_000
 _SMALL_TAGS = 8_000  # the work follows the number of tags more than the size
+_SMALL_TEXT = 200_000  # what is not markup is all read, and by slower code
+_START = 100_000
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,11 @@ class Job:
             self.body, self.url, self.requested_url, self.status, self.headers, self.deadline
         )
 
-    def failed(self, code: Code) -> Parsed:
-        return Parsed(Failure(code=code, url=self.url, requested_url=self.requested_url))
+    def start(self) -> Job:
+        return replace(self, body=self.body[:_START])
+
+    def failed(self, code: Code, note: str = "") -> Parsed:
+        return Parsed(Failure(code=code, url=self.url, requested_url=self.requested_url, note=note))
 
     @cached_property
     def weight(self) -> float:
@@ -44,3 +49,34 @@ class Job:
         if is_document(self.body):
             return math.inf
         return max(len(self.body) / _SMALL_BYTES, self.body.count(b"<") / _SMALL_TAGS)
+
+
+@dataclass(frozen=True)
+class TextJob:
+    """The arguments of `judge_text`."""
+
+    text: str
+    url: str
+    requested_url: str
+    status: int
+    title: str
+    deadline: Deadline | None = None
+
+    def run(self) -> Parsed:
+        from didread.content.parsing import judge_text
+
+        where = {"url": self.url, "requested_url": self.requested_url}
+        return Parsed(judge_text(self.text, title=self.title, status=self.status, **where))
+
+    def start(self) -> TextJob:
+        return replace(self, text=self.text[:_START])
+
+    def failed(self, code: Code, note: str = "") -> Parsed:
+        return Parsed(Failure(code=code, url=self.url, requested_url=self.requested_url, note=note))
+
+    @property
+    def weight(self) -> float:
+        return len(self.text) / _SMALL_TEXT
+
+
+Work = Job | TextJob

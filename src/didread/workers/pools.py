@@ -1,111 +1,66 @@
 """Where each page is parsed.
 
-A small page is parsed in place, since that is quickest. Large bodies and documents always go to
-a worker. So do ordinary pages during a backlog, to a pool of their own, where they never wait
-behind a large one.
+Large bodies and documents always go to a worker. An ordinary page is parsed in place, which is
+quickest, only while few others could be kept waiting. In a server or during a backlog it goes to
+a pool of its own, where it never waits behind a large one.
 """
 
 from __future__ import annotations
 
-import asyncio
-import contextlib
-import pickle
-import subprocess
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import cast
 
 from didread.content.parsed import Parsed
-from didread.net.semaphores import Semaphores
 from didread.values.codes import Code
 from didread.values.deadline import Deadline
 from didread.values.results import Page
 from didread.workers import processes
-from didread.workers.job import Job
+from didread.workers.job import Work
 from didread.workers.processes import CORES
+from didread.workers.turns import Owner, Turns
+from didread.workers.worker import Worker, WorkerDied
 
 _BACKLOG = 12  # reads under way
+_SLIGHT = 0.02  # the weight up to which even the worst page takes a few milliseconds
 _ORDINARY = 4  # the weight up to which a page is no hold-up in a queue
-_SALVAGED_BYTES = 100_000
 _JOBS_PER_WORKER = 2_000  # native parsers may keep what they have once allocated
-
-
-class WorkerDied(Exception):
-    pass
-
-
-class _Worker:
-    def __init__(self, process: subprocess.Popen[bytes]) -> None:
-        self._process = process
-        # Threads, because not every event loop can run a subprocess: a notebook's on Windows.
-        self._thread = ThreadPoolExecutor(1, "didread-worker")
-        self.jobs_done = 0
-
-    async def run(self, job: Job) -> Parsed:
-        return await asyncio.wrap_future(self._thread.submit(self._exchange, job))
-
-    def _exchange(self, job: Job) -> Parsed:
-        assert self._process.stdin and self._process.stdout
-        try:
-            pickle.dump(job, self._process.stdin)
-            self._process.stdin.flush()
-            self.jobs_done += 1
-            return cast("Parsed", pickle.load(self._process.stdout))
-        except (OSError, EOFError, pickle.UnpicklingError) as error:
-            raise WorkerDied from error
-
-    @property
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
-
-    def kill(self) -> None:
-        self._process.kill()
-        self._thread.submit(self._reap)
-        self._thread.shutdown(wait=False)
-
-    def _reap(self) -> None:
-        with contextlib.suppress(OSError):
-            self._process.__exit__(None, None, None)
-        self._process.wait()
-
-    def join(self) -> None:
-        self._thread.shutdown()
+_ANYONE = Owner()
+_DIED = "Its parser crashed, or ran out of memory."
 
 
 class _Pool:
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, spare: int) -> None:
         self._size = size
-        self._turns = Semaphores()
-        self._idle: list[_Worker] = []
-        self._live: set[_Worker] = set()
+        self._turns = Turns(size, spare)
+        self._idle: list[Worker] = []
+        self._live: set[Worker] = set()
 
-    async def run(self, job: Job) -> Parsed:
-        async with self._turns.named("a worker", self._size):
+    async def run(self, job: Work, owner: Owner) -> Parsed:
+        async with self._turns.of(owner):
             worker = self._take()
             try:
                 result = await worker.run(job)
             except BaseException:
                 self._retire(worker)
                 raise
-            if worker.jobs_done < _JOBS_PER_WORKER:
+            if worker.jobs_done < _JOBS_PER_WORKER and len(self._idle) < self._size:
                 self._idle.append(worker)
             else:
                 self._retire(worker)
             return result
 
-    def _take(self) -> _Worker:
+    def _take(self) -> Worker:
         while self._idle:
             if (worker := self._idle.pop()).is_alive:
                 return worker
             self._retire(worker)
-        self._live.add(worker := _Worker(processes.start()))
+        self._live.add(worker := Worker())
         return worker
 
-    def adopt(self, process: subprocess.Popen[bytes]) -> None:
-        self._live.add(worker := _Worker(process))
+    def adopt(self, worker: Worker) -> None:
+        self._live.add(worker)
         self._idle.append(worker)
 
-    def _retire(self, worker: _Worker) -> None:
+    def _retire(self, worker: Worker) -> None:
         if worker in self._live:
             self._live.remove(worker)
             worker.kill()
@@ -119,35 +74,36 @@ class _Pool:
 
 class Parsers:
     def __init__(self) -> None:
-        self._for_large = _Pool(min(max(CORES, 3), 6))
-        self._for_backlog = _Pool(min(CORES, 8))
+        self._for_large = _Pool(min(max(CORES, 3), 6), spare=3)
+        self._for_ordinary = _Pool(min(max(CORES, 2), 8), spare=0)
         self.reads_under_way = 0
+        self.is_serving = False  # the loop must answer others, whatever a page holds
         if early := processes.take_early():
-            self._for_backlog.adopt(early)
+            self._for_ordinary.adopt(Worker(early))
         self._loaded_elsewhere = early is not None
 
-    async def parse(self, job: Job, deadline: Deadline) -> Parsed:
-        small = job.weight < 1
-        hands_out = self._loaded_elsewhere or (self.reads_under_way >= _BACKLOG and CORES > 1)
-        if small and (not hands_out or deadline.left < 2):
+    async def parse(self, job: Work, deadline: Deadline, owner: Owner = _ANYONE) -> Parsed:
+        backlog = self.reads_under_way >= _BACKLOG and CORES > 1
+        is_quicker_out = (self._loaded_elsewhere or backlog) and deadline.left >= 2
+        if job.weight < (_SLIGHT if self.is_serving else 1) and not is_quicker_out:
             return job.run()
-        pool = self._for_backlog if hands_out and job.weight < _ORDINARY else self._for_large
+        is_ordinary = job.weight < _ORDINARY and (is_quicker_out or self.is_serving)
+        pool = self._for_ordinary if is_ordinary else self._for_large
         try:
             async with deadline.sooner(0.25).enforced():
-                return await pool.run(replace(job, deadline=deadline.sooner(0.5)))
+                return await pool.run(replace(job, deadline=deadline.sooner(0.5)), owner)
         except WorkerDied:
-            return job.failed(Code.UNREADABLE)
+            return job.failed(Code.UNREADABLE, _DIED)
         except TimeoutError:
-            return job.run() if small else _salvage(job)
+            return job.run() if job.weight < _SLIGHT else _salvage(job)
 
     def close(self) -> None:
         self._for_large.close()
-        self._for_backlog.close()
+        self._for_ordinary.close()
 
 
-def _salvage(job: Job) -> Parsed:
+def _salvage(job: Work) -> Parsed:
     """The start of a page that there was no time to parse whole."""
-    start = replace(job, body=job.body[:_SALVAGED_BYTES])
-    if start.weight < 1 and isinstance(page := start.run().result, Page):
-        return Parsed(replace(page, code=Code.DEADLINE))
+    if (start := job.start()).weight < 1 and isinstance(page := start.run().result, Page):
+        return Parsed(page if start == job else replace(page, code=Code.DEADLINE))
     return job.failed(Code.TIMEOUT)

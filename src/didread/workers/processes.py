@@ -13,6 +13,7 @@ _early: list[subprocess.Popen[bytes]] = []
 
 
 def start(*arguments: str) -> subprocess.Popen[bytes]:
+    """The worker lives no longer than the thread that calls this."""
     path = [entry for entry in sys.path[1:] if entry]
     ours = os.path.abspath(f"{__file__}/../../..")  # noqa: PTH100
     threads = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"], "1")

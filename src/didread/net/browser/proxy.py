@@ -15,11 +15,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from didread.net.browser import upstream
+from didread.net.browser.termination import HANDSHAKE, Terminated
 from didread.net.client import NETWORK_ERRORS, HttpClient
 from didread.net.guard import Guard
 from didread.text import urls
 
 USER = "didread"
+
+_Source = asyncio.StreamReader | Terminated
+_Sink = asyncio.StreamWriter | Terminated
 
 _CHUNK = 1 << 16
 _MOST_CONNECTIONS = 128
@@ -79,6 +83,7 @@ class Proxy:
     def __init__(self, guard: Guard, http: HttpClient) -> None:
         self.password = secrets.token_urlsafe()
         self.failures: dict[tuple[str, int], BaseException] = {}  # by host and port
+        self.ends_tls = bool(http.trust.bundles)
         self._guard = guard
         self._http = http
         self._is_open = False
@@ -128,25 +133,30 @@ class Proxy:
             host, port = urls.host(request.url), urls.port(request.url)
             if any(urls.in_domain(host, service) for service in _BROWSER_SERVICES):
                 return
-            try:
-                route = await upstream.connect(request.url, self._guard, self._http)
-            except NETWORK_ERRORS as error:
-                self.failures[host, port] = error
-                return
-            with contextlib.closing(route):
-                await self._relay(request, reader, writer, route)
+            with contextlib.ExitStack() as closing:
+                try:
+                    route = await upstream.connect(request.url, self._guard, self._http)
+                    closing.callback(route.close)
+                    inner = await self._begin(request, reader, writer, route)
+                except NETWORK_ERRORS as error:
+                    self.failures[host, port] = error
+                    return
+                await self._relay(request, inner or reader, inner or writer, route)
 
     def _knows_password(self, request: _Request) -> bool:
         expected = b"Basic " + base64.b64encode(f"{USER}:{self.password}".encode())
         return secrets.compare_digest(request.field("proxy-authorization").encode(), expected)
 
-    async def _relay(
+    async def _begin(
         self,
         request: _Request,
         reader: asyncio.StreamReader,
         writer: asyncio.StreamWriter,
         route: upstream.Route,
-    ) -> None:
+    ) -> Terminated | None:
+        """Pass the request on. Returns the browser's side of any TLS that ends here."""
+        if request.is_tunnel and self.ends_tls:
+            await upstream.open_tunnel(route, request.target)
         last = {} if request.is_tunnel else {"Connection": "close"}
         if route.proxy_fields is not None:
             route.writer.write(request.head(route.proxy_fields | last))
@@ -154,6 +164,17 @@ class Proxy:
             writer.write(b"HTTP/1.1 200 Connected\r\n\r\n")
         else:
             route.writer.write(request.for_site().head(last))
+        if not (request.is_tunnel and self.ends_tls):
+            return None
+        if not (hello := await reader.read(_CHUNK)).startswith(HANDSHAKE):
+            route.writer.write(hello)
+            return None
+        await route.secure(self._http.trust, urls.host(request.url))
+        return Terminated(hello, reader, writer)
+
+    async def _relay(
+        self, request: _Request, reader: _Source, writer: _Sink, route: upstream.Route
+    ) -> None:
         directions = [
             asyncio.create_task(_upload(request, reader, route.writer)),
             asyncio.create_task(self._download(request, route.reader, writer)),
@@ -166,7 +187,7 @@ class Proxy:
             await asyncio.gather(*directions, return_exceptions=True)
 
     async def _download(
-        self, request: _Request, site: asyncio.StreamReader, browser: asyncio.StreamWriter
+        self, request: _Request, site: asyncio.StreamReader, browser: _Sink
     ) -> None:
         if not request.is_tunnel:  # whatever the site says, this connection is not for reuse
             browser.write(await site.readline() + b"Connection: close\r\n")
@@ -176,9 +197,7 @@ class Proxy:
             await browser.drain()
 
 
-async def _upload(
-    request: _Request, browser: asyncio.StreamReader, site: asyncio.StreamWriter
-) -> None:
+async def _upload(request: _Request, browser: _Source, site: asyncio.StreamWriter) -> None:
     """Bytes past a plain request's body would be a second request, perhaps for another site."""
     left = float("inf") if request.is_tunnel else int(request.field("content-length") or 0)
     while (chunk := await browser.read(_CHUNK)) and (left := left - len(chunk)) >= 0:

@@ -61,6 +61,7 @@ class Tab:
         context = await browser.new_context(
             proxy=through(proxy_url),
             user_agent=user_agent,
+            ignore_https_errors=self.proxy.ends_tls,  # which has verified the site by then
             accept_downloads=False,
             service_workers="block",
         )

@@ -8,8 +8,11 @@ from dataclasses import dataclass
 
 import httpcore2
 
-from didread.net.client import HttpClient, parse_proxy
+from didread.net import transport
+from didread.net.client import HttpClient
 from didread.net.guard import Guard
+from didread.net.proxies import parse_proxy
+from didread.net.trust import Trust
 from didread.text import urls
 
 _USUAL_PORTS = {b"http": 80, b"https": 443}
@@ -23,6 +26,13 @@ class Route:
     # Set when the other end is an HTTP proxy: the header fields that it wants.
     proxy_fields: dict[str, str] | None = None
 
+    async def secure(self, trust: Trust, name: str) -> None:
+        try:
+            await transport.secure((self.reader, self.writer), trust.context, name)
+        except OSError as error:
+            trust.own_up_to(error)
+            raise
+
     def close(self) -> None:
         self.writer.transport.abort()
 
@@ -31,7 +41,7 @@ async def connect(url: str, guard: Guard, http: HttpClient) -> Route:
     """Raises one of `NETWORK_ERRORS`."""
     guard.vet_url(url)
     host, port = urls.host(url), urls.port(url)
-    if not (address := http.proxy_for(url)):
+    if not (address := http.proxies.for_url(url)):
         return Route(*await guard.dial(host, port, http.dialer))
     await guard.vet_for_proxy(host, port)
     proxy = parse_proxy(address)
@@ -39,7 +49,7 @@ async def connect(url: str, guard: Guard, http: HttpClient) -> Route:
     route = Route(*await http.dialer(name, proxy.url.port or _USUAL_PORTS.get(scheme, _SOCKS_PORT)))
     try:
         if scheme == b"https":
-            await route.writer.start_tls(http.tls, server_hostname=name)
+            await route.secure(http.trust, name)
         if scheme not in _USUAL_PORTS:
             await _ask_socks(route, proxy.auth, host, port)
         elif proxy.auth:
@@ -51,6 +61,16 @@ async def connect(url: str, guard: Guard, http: HttpClient) -> Route:
         route.close()
         raise
     return route
+
+
+async def open_tunnel(route: Route, target: str) -> None:
+    """Ask an HTTP proxy for a way to `host:port`, if the route ends at one."""
+    if route.proxy_fields is not None:
+        fields = "".join(f"{name}: {value}\r\n" for name, value in route.proxy_fields.items())
+        route.writer.write(f"CONNECT {target} HTTP/1.1\r\nHost: {target}\r\n{fields}\r\n".encode())
+        if not (await route.reader.readuntil(b"\r\n\r\n")).partition(b" ")[2].startswith(b"2"):
+            raise httpcore2.ProxyError("The proxy refused a tunnel.")
+        route.proxy_fields = None
 
 
 async def _ask_socks(route: Route, auth: tuple[bytes, bytes] | None, host: str, port: int) -> None:

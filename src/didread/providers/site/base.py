@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import abstractmethod
 from dataclasses import replace
 
@@ -16,8 +17,10 @@ from didread.values.deadline import Deadline
 from didread.values.requests import ReadRequest
 from didread.values.results import Failed, Failure, Page
 from didread.workers.job import Job
+from didread.workers.turns import Owner
 
 _ERROR_BODY_BYTES = 256_000
+_NOT_FOR_OTHERS = re.compile(r"no-store|\bprivate\b(?!=)", re.IGNORECASE)  # `=` names headers
 _MISSING = (Code.HTTP_404, Code.SOFT_404)
 
 
@@ -48,29 +51,18 @@ class DirectReader(Provider):
         if self._settings.robots:
             await self._services.robots.vet(url, deadline)
 
-    def _credentials(self, requested: str, url: str) -> dict[str, str]:
-        """The user's headers for this host. They never follow a redirect to plain HTTP."""
-        if requested.startswith("https:") and not url.startswith("https:"):
-            return {}
-        at_home = "@" in requested and urls.origin(requested) == urls.origin(url)
-        headers = urls.basic_credentials(requested) if at_home else {}
-        if by_host := self._settings.headers:
-            host = urls.host(url)
-            for name in (host, f"{host}:{urls.port(url)}"):
-                headers |= {k.lower(): str(v) for k, v in by_host.get(name, {}).items()}
-        return headers
-
     async def _judge(
-        self, response: Response, requested: str, deadline: Deadline, receipt: Receipt
+        self, request: ReadRequest, response: Response, requested: str, receipt: Receipt
     ) -> Parsed:
         succeeded = 200 <= response.status < 300
         shortfall = response.shortfall if succeeded else None
         body = response.body if succeeded else response.body[:_ERROR_BODY_BYTES]
-        job = Job(body, response.url, requested, response.status, dict(response.headers))
+        job = Job(body, response.url, requested, response.status, dict(response.headers.items()))
         if shortfall and is_document(body):
             parsed = job.failed(Code.UNREADABLE)
         else:
-            parsed = await self._services.parsers.parse(job, deadline)
+            owner = Owner(request.tenant, request.task_id)
+            parsed = await self._services.parsers.parse(job, request.deadline, owner)
         receipt.may_need_js = parsed.may_need_js
         if isinstance(result := parsed.result, Page):
             return parsed.holding(replace(result, code=shortfall)) if shortfall else parsed
@@ -86,8 +78,8 @@ class DirectReader(Provider):
 def note_reply(receipt: Receipt, response: Response, *, with_credentials: bool) -> None:
     receipt.delivered, receipt.upstream_status = True, response.status
     receipt.request_id = response.headers.get("x-request-id", "")
-    no_store = "no-store" in response.headers.get("cache-control", "").lower()
-    receipt.private |= no_store or with_credentials or urls.redact(response.url) != response.url
+    is_own = bool(_NOT_FOR_OTHERS.search(response.headers.get("cache-control", "")))
+    receipt.private |= is_own or with_credentials or urls.redact(response.url) != response.url
 
 
 def failure_for(error: BaseException, receipt: Receipt) -> Failure:

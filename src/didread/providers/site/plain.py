@@ -13,6 +13,7 @@ from didread.content.formats.registry import is_document
 from didread.net.client import NETWORK_ERRORS, Response
 from didread.providers.protocol import Receipt
 from didread.providers.site.base import DirectReader, failure_for, note_reply
+from didread.providers.site.credentials import Credentials
 from didread.text import urls
 from didread.values.codes import Code, Fault, Status
 from didread.values.deadline import Deadline
@@ -47,16 +48,21 @@ class HttpReader(DirectReader):
         deadline = request.deadline.sooner(_TIME_TO_PARSE)
         url = first = urls.without_password(start)
         cookies = httpx2.Cookies()
+        credentials = Credentials(request.url, self._settings.headers)
         visits: Counter[str] = Counter()
         try:
             while visits[url] < _MOST_VISITS and visits.total() < _MOST_HOPS:
                 visits[url] += 1
-                response = await self._get(request, url, cookies, deadline, receipt)
+                credentials.pass_through(url)
+                headers = credentials.for_url(url)
+                response = await self._get(request, url, headers, cookies, deadline, receipt)
                 if not (onward := response.location):
                     response = _with_refresh_in_markup(response)
-                    parsed = await self._judge(response, first, request.deadline, receipt)
+                    parsed = await self._judge(request, response, first, receipt)
                     if not (onward := parsed.moved_to) or onward in visits:
                         return replace(parsed.result, aliases=tuple(visits))
+                elif "#" not in onward:  # as in a browser, a route outlasts a redirect
+                    onward += urls.route(url)
                 url = urls.without_password(urls.without_fragment(onward))
         except NETWORK_ERRORS as error:
             return replace(failure_for(error, receipt), url=url)
@@ -66,12 +72,12 @@ class HttpReader(DirectReader):
         self,
         request: ReadRequest,
         url: str,
+        credentials: dict[str, str],
         cookies: httpx2.Cookies,
         deadline: Deadline,
         receipt: Receipt,
     ) -> Response:
         await self._vet(request, url, deadline)
-        credentials = self._credentials(request.url, url)
         response = await self._services.http.send(
             url,
             deadline,

@@ -15,6 +15,7 @@ from didread.net.browser.errors import BrowserDown, CannotStart, NotAPage
 from didread.net.client import NETWORK_ERRORS
 from didread.providers.protocol import Receipt
 from didread.providers.site.base import DirectReader, failure_for, note_reply
+from didread.providers.site.credentials import Credentials
 from didread.text import urls
 from didread.values.codes import Code
 from didread.values.requests import ReadRequest
@@ -43,7 +44,7 @@ class BrowserReader(DirectReader):
         else:
             wanted = so_far.code is Code.NEEDS_JS if so_far else request.render is True
         if wanted and self._is_stranded:
-            logger.warning("The browser's event loop has closed: use BlockingWeb, or one loop.")
+            logger.warning("The browser is on another event loop: use BlockingWeb, or one loop.")
             return False
         return wanted and self._program is not None
 
@@ -53,8 +54,8 @@ class BrowserReader(DirectReader):
 
     @property
     def _is_stranded(self) -> bool:
-        """A browser whose event loop has closed cannot be reached. It ends when we do."""
-        return self._loop is not None and self._loop.is_closed()
+        """A browser on another event loop cannot be reached. It ends when we do."""
+        return self._loop not in (None, asyncio.get_running_loop())
 
     @functools.cached_property
     def _program(self) -> Path | None:
@@ -103,12 +104,15 @@ class BrowserReader(DirectReader):
         from didread.net.browser.visit import Rules, Visit
 
         settings, deadline = self._settings, request.deadline
-        has_credentials = settings.headers or urls.without_password(request.url) != request.url
+        credentials = Credentials(request.url, settings.headers)
+
+        async def vet(hop: str) -> None:
+            credentials.pass_through(hop)
+            await self._vet(request, hop, deadline)
+
         rules = Rules(
-            vet=lambda hop: self._vet(request, hop, deadline),
-            credentials=functools.partial(self._credentials, request.url)
-            if has_credentials
-            else None,
+            vet=vet,
+            credentials=credentials.for_url if credentials else None,
             on_reply=lambda reply: note_reply(receipt, reply, with_credentials=False),
             byte_limit=settings.max_document_bytes,
         )
@@ -118,7 +122,7 @@ class BrowserReader(DirectReader):
         visit = Visit(tab, rules)
         try:
             result = await render(
-                visit, url, goal, deadline, lambda page: self._judge(page, url, deadline, receipt)
+                visit, url, goal, deadline, lambda page: self._judge(request, page, url, receipt)
             )
         finally:
             receipt.private |= tab.has_used_credentials

@@ -105,7 +105,10 @@ class PostgresDatabase(ThreadedDatabase):
         super().__init__(CONNECTIONS, timeout)
         self._options = _UNLESS_IN_URL | _options_in(url)
         self._options["client_encoding"] = "UTF8"
-        self._idle: deque[_Connection] = deque()
+
+    def _start(self) -> None:
+        super()._start()
+        self._idle: deque[_Connection] = deque()  # psycopg closes none that a parent opened
 
     @contextlib.contextmanager
     def _transaction(self, wait: Wait) -> Iterator[Transaction]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import os
 import sqlite3
 import threading
 import time
@@ -62,6 +63,10 @@ class SqliteDatabase(ThreadedDatabase):
     def __init__(self, path: Path, timeout: float = TIMEOUT) -> None:
         super().__init__(1, timeout)
         self.path = path
+        _files.add(self)
+
+    def _start(self) -> None:
+        super()._start()
         self._connection: sqlite3.Connection | None = None
         self._one_at_a_time = threading.Lock()
 
@@ -76,6 +81,8 @@ class SqliteDatabase(ThreadedDatabase):
                 yield _Transaction(connection)
         except OSError as error:
             raise self._error(error.strerror or str(error)) from error
+        except UnicodeDecodeError as error:  # SQLite's own message quoted a damaged schema
+            raise self._error("it is damaged") from error
         except sqlite3.Error as error:
             no_room = getattr(error, "sqlite_errorname", "") in _FAILED_WRITES
             raise self._error("its disk is full or failing" if no_room else str(error)) from error
@@ -104,9 +111,29 @@ class SqliteDatabase(ThreadedDatabase):
 
     def _disconnect(self) -> None:
         with self._one_at_a_time:
-            if self._connection:
-                self._connection.close()
-                self._connection = None
+            self._close_connection()
+
+    def _close_connection(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+
+_files: weakref.WeakSet[SqliteDatabase] = weakref.WeakSet()
+_forking = threading.local()
+
+
+def _close_for_a_fork() -> None:
+    """A child that inherits an open file believes that it holds its locks, and may corrupt it."""
+    _forking.held = held = contextlib.ExitStack()
+    for database in list(_files):
+        if database._one_at_a_time.acquire(timeout=TIMEOUT):
+            held.callback(database._one_at_a_time.release)
+            database._close_connection()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_close_for_a_fork, after_in_parent=lambda: _forking.held.close())
 
 
 class MemoryDatabase:

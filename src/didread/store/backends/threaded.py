@@ -6,8 +6,11 @@ import asyncio
 import contextlib
 import functools
 import logging
+import os
 import threading
 import time
+import weakref
+import zlib
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -15,7 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from typing import Concatenate
 
-from didread.errors import StoreError
+from didread.errors import DidreadError, StoreError
 from didread.store.database import P, T, Transaction
 from didread.values.deadline import Deadline
 
@@ -25,6 +28,8 @@ NO_ANSWER = "it did not answer in time"
 _LEAST_TIMEOUT = 1.0  # a call that has run out of time must still go on record
 _TIME_TO_COMMIT = 0.25
 _RETRY_PAUSE = 0.25
+# What decoding a row raises when it is not as it was written. A database checks little of that.
+_UNSOUND_ROW = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, zlib.error)
 
 _call_deadline: ContextVar[Deadline | None] = ContextVar("call_deadline", default=None)
 
@@ -68,8 +73,13 @@ class ThreadedDatabase(ABC):
     def __init__(self, threads: int, timeout: float) -> None:
         self._timeout = timeout
         self._new_threads = functools.partial(ThreadPoolExecutor, threads, "didread-store")
-        self._threads = self._new_threads()
         self._last_answer = float("-inf")
+        self._start()
+        _databases.add(self)
+
+    def _start(self) -> None:
+        """Also run in a fork, which has none of the threads and must use none of the sockets."""
+        self._threads = self._new_threads()
         self._owed = _OwedWrites(self._run_briefly)
 
     @abstractmethod
@@ -130,11 +140,28 @@ class ThreadedDatabase(ABC):
     def _transact(self, wait: Wait, work: Callable[[Transaction], T]) -> T:
         wait.leave_queue()
         with self._transaction(wait) as tx:
-            result = work(tx)
+            try:
+                result = work(tx)
+            except DidreadError:
+                raise
+            except _UNSOUND_ROW as error:
+                raise self._error(f"a record in it is damaged: {type(error).__name__}") from error
             if wait.left <= 0:
                 raise self._error(NO_ANSWER)
         self._last_answer = time.monotonic()
         return result
+
+
+_databases: weakref.WeakSet[ThreadedDatabase] = weakref.WeakSet()
+
+
+def _start_all() -> None:
+    for database in _databases:
+        database._start()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_start_all)
 
 
 class _OwedWrites:
