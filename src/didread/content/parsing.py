@@ -11,6 +11,7 @@ from didread.content.formats import detect, texts
 from didread.content.formats.registry import Body
 from didread.content.html.hidden import TooMuch
 from didread.content.parsed import Parsed
+from didread.text.rate_limits import is_rate_limit
 from didread.text.words import one_line
 from didread.values.codes import Code
 from didread.values.deadline import Deadline
@@ -45,6 +46,7 @@ def examine(
     lowered = {name.lower(): value for name, value in headers.items()}
     charset = detect.charset(lowered.get("content-type", ""))
     body = Body(content, charset, url, requested_url, deadline)
+    status = 429 if is_rate_limit(status, lowered, content) else status
     if walls.is_challenge(status, lowered):
         parsed = Parsed(Failure(code=Code.BOT_WALL))
     elif _succeeded(status):

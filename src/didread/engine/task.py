@@ -76,6 +76,7 @@ class Task:
         self._recording = Recording(state)
         self._settings = services.settings
         self._guard = services.guard
+        self._occupancy = services.http.occupancy
         self._fetching = fetching
         self._chain = chain
 
@@ -230,7 +231,7 @@ class Task:
         self, name: str, *, requested_url: str = "", query: str | None = None
     ) -> Iterator[Operation]:
         deadline, retry_after = Deadline.after(self._settings.timeout), self._settings.retry_after
-        with telemetry.observed(name, requested_url) as observation:
+        with self._occupancy.call(), telemetry.observed(name, requested_url) as observation:
             yield Operation(
                 self._spending,
                 self._recording,

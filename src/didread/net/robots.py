@@ -68,7 +68,7 @@ class _File:
 class Robots:
     def __init__(self, client: HttpClient, user_agent: str) -> None:
         self._client = client
-        self.token = self._product = product_token(user_agent)
+        self.token = product_token(user_agent)
         self._files: dict[str, _File] = {}
         self._used = 0
         self._fetching = Semaphores()

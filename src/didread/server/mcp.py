@@ -69,6 +69,7 @@ def build_server(web: Web, task_for: TaskFor | None = None, *, check: bool = Tru
 
     With `check` false there is no check_answer, for hosts in which a hook enforces the check.
     """
+    web.keep_responsive()
     task_for = task_for or OneCaller(web)
     offered = {
         tool.name: _declared(tool) for tool in (tools.ALL_TOOLS if check else tools.WEB_TOOLS)

@@ -48,7 +48,7 @@ class JinaReader(Api, RemoteReader):
         # It never says how old a stored copy is, nor for a long page that it is one.
         headers = {"x-base": "final", "x-cache-tolerance": str(FRESH_SECONDS)}
         if self._services.settings.robots:
-            headers["x-robots-txt"] = self._services.robots._product
+            headers["x-robots-txt"] = self._services.robots.token
         return headers | ({"x-no-cache": "true"} if request.refresh else {})
 
     async def _fetch(self, request: ReadRequest, receipt: Receipt) -> Page | Failure:
