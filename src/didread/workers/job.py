@@ -15,7 +15,6 @@ from didread.values.results import Failure
 
 _SMALL_BYTES = 1_000_000
 _SMALL_TAGS = 8_000  # the work follows the number of tags more than the size
-_SMALL_TEXT = 200_000  # what is not markup is all read, and by slower code
 _START = 100_000
 
 
@@ -49,34 +48,3 @@ class Job:
         if is_document(self.body):
             return math.inf
         return max(len(self.body) / _SMALL_BYTES, self.body.count(b"<") / _SMALL_TAGS)
-
-
-@dataclass(frozen=True)
-class TextJob:
-    """The arguments of `judge_text`."""
-
-    text: str
-    url: str
-    requested_url: str
-    status: int
-    title: str
-    deadline: Deadline | None = None
-
-    def run(self) -> Parsed:
-        from didread.content.parsing import judge_text
-
-        where = {"url": self.url, "requested_url": self.requested_url}
-        return Parsed(judge_text(self.text, title=self.title, status=self.status, **where))
-
-    def start(self) -> TextJob:
-        return replace(self, text=self.text[:_START])
-
-    def failed(self, code: Code, note: str = "") -> Parsed:
-        return Parsed(Failure(code=code, url=self.url, requested_url=self.requested_url, note=note))
-
-    @property
-    def weight(self) -> float:
-        return len(self.text) / _SMALL_TEXT
-
-
-Work = Job | TextJob

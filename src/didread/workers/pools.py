@@ -14,7 +14,7 @@ from didread.values.codes import Code
 from didread.values.deadline import Deadline
 from didread.values.results import Page
 from didread.workers import processes
-from didread.workers.job import Work
+from didread.workers.job import Job
 from didread.workers.processes import CORES
 from didread.workers.turns import Owner, Turns
 from didread.workers.worker import Worker, WorkerDied
@@ -34,7 +34,7 @@ class _Pool:
         self._idle: list[Worker] = []
         self._live: set[Worker] = set()
 
-    async def run(self, job: Work, owner: Owner) -> Parsed:
+    async def run(self, job: Job, owner: Owner) -> Parsed:
         async with self._turns.of(owner):
             worker = self._take()
             try:
@@ -82,7 +82,7 @@ class Parsers:
             self._for_ordinary.adopt(Worker(early))
         self._loaded_elsewhere = early is not None
 
-    async def parse(self, job: Work, deadline: Deadline, owner: Owner = _ANYONE) -> Parsed:
+    async def parse(self, job: Job, deadline: Deadline, owner: Owner = _ANYONE) -> Parsed:
         backlog = self.reads_under_way >= _BACKLOG and CORES > 1
         is_quicker_out = (self._loaded_elsewhere or backlog) and deadline.left >= 2
         if job.weight < (_SLIGHT if self.is_serving else 1) and not is_quicker_out:
@@ -102,7 +102,7 @@ class Parsers:
         self._for_ordinary.close()
 
 
-def _salvage(job: Work) -> Parsed:
+def _salvage(job: Job) -> Parsed:
     """The start of a page that there was no time to parse whole."""
     if (start := job.start()).weight < 1 and isinstance(page := start.run().result, Page):
         return Parsed(page if start == job else replace(page, code=Code.DEADLINE))

@@ -11,7 +11,7 @@ from typing import cast
 
 from didread.content.parsed import Parsed
 from didread.workers import processes
-from didread.workers.job import Work
+from didread.workers.job import Job
 
 
 class WorkerDied(Exception):
@@ -25,13 +25,13 @@ class Worker:
         self._started = self._thread.submit(lambda: process or processes.start())
         self.jobs_done = 0
 
-    async def run(self, job: Work) -> Parsed:
+    async def run(self, job: Job) -> Parsed:
         return await asyncio.wrap_future(self._thread.submit(self._exchange, job))
 
-    def run_blocking(self, job: Work) -> Parsed:
+    def run_blocking(self, job: Job) -> Parsed:
         return self._thread.submit(self._exchange, job).result()
 
-    def _exchange(self, job: Work) -> Parsed:
+    def _exchange(self, job: Job) -> Parsed:
         process = self._started.result()
         assert process.stdin and process.stdout
         try:
