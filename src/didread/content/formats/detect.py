@@ -9,7 +9,7 @@ from didread.content.formats.registry import Format, document_format
 
 _START = 2048
 _CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w.:-]+)", re.IGNORECASE)
-_MEDIA = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|\x1f\x8b|OggS\0|%!PS|\{\\rtf")
+_MEDIA = re.compile(rb"\x1f\x8b|OggS\0|%!PS")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a]")
 _ROOT = re.compile(r"(?:\s|<\?[^>]*+>|<!--.*?-->)*+<(!doctype\s+)?([a-z][\w:.-]*)", re.DOTALL)
 _TAG = re.compile(r"<(?:[a-z][a-z0-9-]*(?:/?>|\s+[\w:-]+\s*=|\s+/>)|/[a-z]|!)|&#?\w+;")

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from importlib import import_module
+from importlib.util import find_spec
 
 from didread.content import limits
 from didread.content.parsed import Parsed
@@ -17,6 +19,9 @@ OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # holds old and password-protected of
 
 # A header after other bytes counts only with the binary comment that writers put under it.
 _PDF = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*%PDF-|%PDF-\d\.\d\s+%[\x80-\xff]{4}")
+_PICTURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0", re.DOTALL
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +45,17 @@ def _is_pdf(start: bytes) -> bool:
 
 
 def _is_office(start: bytes) -> bool:
-    return start.startswith((b"PK\x03\x04", OLE))
+    return start.startswith((b"PK\x03\x04", OLE, b"{\\rtf"))
+
+
+def _is_picture(start: bytes) -> bool:
+    return _PICTURE.match(start) is not None
+
+
+@functools.cache
+def can_recognise() -> bool:
+    """Whether the `ocr` extra is installed."""
+    return all(find_spec(name) for name in ("rapidocr", "onnxruntime"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +79,7 @@ class Format(Enum):
     SVG = Spec("formats.feeds.read_drawing", has_tags=True)
     PDF = Spec("formats.pdf.read", signature=_is_pdf)
     OFFICE = Spec("formats.office.read", signature=_is_office)
+    PICTURE = Spec("formats.pictures.read", signature=_is_picture)
 
     def read(self, body: Body) -> Parsed:
         if refusal := self._over_limit(body.content):
@@ -92,4 +108,6 @@ def document_format(start: bytes) -> Format | None:
 
 
 def is_document(start: bytes) -> bool:
-    return document_format(start) is not None
+    """Whether it is worth fetching whole. A picture is, only if something can read it."""
+    kind = document_format(start)
+    return kind is not None and (kind is not Format.PICTURE or can_recognise())

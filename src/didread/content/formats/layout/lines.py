@@ -1,0 +1,154 @@
+"""Runs of words, and the lines that they stand in."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+Word = tuple[float, float, str]  # left, right, and the text, with the space before it if it has one
+
+WIDEST_SPACE = 0.85  # in ems; a wider gap ends a run
+NARROWEST_SPACE = 0.15
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_BLANK_TO_FILL = re.compile(r"___|\.\.\.\.|……")
+_MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
+
+
+@dataclass(slots=True)
+class Run:
+    """Words on one baseline with no wide gap between them, from left to right."""
+
+    left: float
+    right: float
+    y: float
+    size: float
+    words: list[Word]
+    order: int  # in which the page draws it; 0 for all, if that is not known
+    fixed: bool = False  # all in a fixed-width font
+
+    @property
+    def text(self) -> str:
+        text = "".join([word[2] for word in self.words])
+        if not text.isascii() and RIGHT_TO_LEFT.search(text):
+            text = _as_read(self.words)
+        return text.strip()
+
+    def part(self, words: list[Word]) -> Run:
+        return Run(words[0][0], words[-1][1], self.y, self.size, words, self.order, self.fixed)
+
+
+class Rule(NamedTuple):
+    """A level or an upright line."""
+
+    at: float
+    start: float
+    end: float
+
+
+@dataclass(slots=True)
+class Line:
+    y: float
+    size: float
+    runs: list[Run]
+
+    @property
+    def text(self) -> str:
+        texts = [run.text for run in self.runs]
+        if len(texts) > 1 and reads_leftward("".join(texts)):
+            texts.reverse()
+        return " ".join(texts)
+
+    @property
+    def fixed(self) -> bool:
+        return all(run.fixed for run in self.runs)
+
+
+def in_lines(runs: list[Run]) -> list[Line]:
+    lines: list[Line] = []
+    for run in sorted(runs, key=attrgetter("y")):
+        if lines and run.y - (line := lines[-1]).y < 0.4 * max(run.size, line.size):
+            line.runs.append(run)
+            if line.size < run.size < 2 * line.size:
+                line.y, line.size = run.y, run.size
+        else:
+            lines.append(Line(run.y, run.size, [run]))
+    for line in lines:
+        if len(line.runs) > 1:
+            line.runs.sort(key=attrgetter("left"))
+    return lines
+
+
+def mend(line: Line) -> None:
+    """Join the runs that touch, which a page may draw at any time and in any order."""
+    runs = line.runs[:1]
+    for run in line.runs[1:]:
+        last = runs[-1]
+        gap = run.left - last.right
+        if gap > 0.5 * line.size:
+            runs.append(run)
+            continue
+        left, right, text = run.words[0]
+        space = " " * (abs(gap) > NARROWEST_SPACE * line.size and text[0] != " ")
+        is_filled_in = gap < -line.size and len(last.words) < 99 and _has_blank(last)
+        last.words += [(left, right, space + text), *run.words[1:]]
+        if is_filled_in:
+            last.words = sorted((a, b, f" {word.strip()}") for a, b, word in last.words)
+        last.right, last.fixed = max(last.right, run.right), last.fixed and run.fixed
+    line.runs = runs
+
+
+def _has_blank(run: Run) -> bool:
+    return any(_BLANK_TO_FILL.search(word[2]) for word in run.words)
+
+
+def reads_leftward(text: str) -> bool:
+    if text.isascii() or not (leftward := len(RIGHT_TO_LEFT.findall(text))):
+        return False
+    return 3 * leftward >= sum(map(str.isalpha, text))
+
+
+def _as_read(words: list[Word]) -> str:
+    """Hebrew or Arabic, given a letter at a time as it stands on the page, in the order of speech.
+
+    This undoes Unicode's bidirectional algorithm, for one level of embedding.
+    """
+    pieces = [piece for *_, text in words for piece in re.findall(r" |[^ ]+", text)]
+    leftward = reads_leftward("".join(pieces))
+    kinds = [_kind(piece) for piece in pieces]
+    for n in range(1, len(kinds) - 1):
+        if pieces[n] in ".,:/-" and kinds[n - 1] == kinds[n + 1] == "digit":
+            kinds[n] = "digit"
+    for n, piece in enumerate(pieces):
+        if piece in "%$€£₪°" and "digit" in kinds[max(0, n - 1) : n + 2]:
+            kinds[n] = "digit"
+    # What lies between two letters that run against the line goes with them.
+    against = "latin" if leftward else "leftward"
+    inset, since = [False] * len(kinds), None
+    for n, kind in enumerate(kinds):
+        if kind == against or (kind == "digit" and leftward and since is not None):
+            first = n if since is None else since
+            inset[first : n + 1], since = [True] * (n + 1 - first), n
+        elif kind in ("latin", "leftward"):
+            since = None
+    spans = []
+    for is_inset, group in groupby(zip(inset, kinds, pieces, strict=True), lambda each: each[0]):
+        span = [each[1:] for each in group]
+        spans.append(_reversed(span) if is_inset != leftward else "".join(p for _, p in span))
+    return "".join(reversed(spans) if leftward else spans)
+
+
+def _kind(piece: str) -> str:
+    kinds = {"L": "latin", "R": "leftward", "AL": "leftward", "EN": "digit", "AN": "digit"}
+    return kinds.get(unicodedata.bidirectional(piece[0]), "neutral")
+
+
+def _reversed(span: list[tuple[str, str]]) -> str:
+    parts: list[str] = []
+    for is_number, group in groupby(span, lambda each: each[0] == "digit"):
+        pieces = [piece for _, piece in group]
+        parts += ["".join(pieces)] if is_number else pieces
+    return "".join(reversed(parts))

@@ -1,0 +1,173 @@
+"""Which of a page's text a person can see.
+
+Colours and places only make a run suspect. The page is then drawn with it and without it, and
+the run is left out if that makes no difference.
+"""
+
+from __future__ import annotations
+
+import ctypes
+from ctypes import c_float, c_void_p
+from typing import Any
+
+from pypdfium2 import raw
+
+from didread.content.formats.pdf import native
+from didread.content.formats.pdf.drawing import Drawing, Patch, is_on_a_layer
+from didread.content.formats.pdf.native import Box
+from didread.content.formats.pdf.words import SLANTED, Stroke
+
+_SMALLEST = 1.5  # points
+_LEAST_CONTRAST = 12  # of 255
+_MOST_PATCHES = 400  # with more, drawing the page is quicker than comparing with each
+_PIXELS = 1000  # along the longer side
+
+_point, _to_point = native.results(c_float, 2)
+
+
+def box_of(stroke: Stroke) -> Box:
+    """Of its small letters, on the page as it is stored."""
+    run = stroke.run
+    start, end, low, high = run.left, run.right, run.y, run.y - 0.6 * run.size
+    match stroke.ink.turn:
+        case 1:
+            return high, start, low, end
+        case 2:
+            return -end, high, -start, low
+        case 3:
+            return -low, -end, -high, -start
+    return min(start, end), -low, max(start, end), -high
+
+
+def overlap(one: Box, other: Box) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
+
+
+def _holds(outer: Box, inner: Box, slack: float = 1) -> bool:
+    return (
+        outer[0] - slack <= inner[0]
+        and outer[1] - slack <= inner[1]
+        and inner[2] <= outer[2] + slack
+        and inner[3] <= outer[3] + slack
+    )
+
+
+def sorted_out(
+    page: Any, strokes: list[Stroke], drawing: Drawing, scans: list[Patch]
+) -> tuple[list[Stroke], list[Stroke]]:
+    """The text that shows, and the text layer of the page's pictures."""
+    edges = page.get_bbox()
+    pictures = [patch for patch in drawing.patches if patch.is_picture][:_MOST_PATCHES]
+    shown, layer, suspects = [], [], []
+    for stroke in strokes:
+        box = box_of(stroke)
+        if not overlap(box, edges) and not _holds(edges, box) and stroke.ink.turn != SLANTED:
+            continue
+        if not stroke.ink.is_painted:
+            if any(overlap(box, patch.box) for patch in pictures):
+                layer.append(stroke)
+        elif stroke.run.size >= _SMALLEST:
+            (suspects if _is_suspect(stroke, box, drawing) else shown).append(stroke)
+    unseen: list[Stroke] = []
+    if suspects:
+        seen, unseen = _by_drawing(page, suspects, edges)
+        shown = sorted(shown + seen, key=lambda stroke: stroke.run.order)
+    # Some scanners put ordinary text under the picture.
+    layer += [s for s in unseen if any(overlap(box_of(s), scan.box) for scan in scans)]
+    # A page of real text has no use for a layer, so a backdrop cannot be used to hide words.
+    if scans and _words(shown) > max(150, 2 * _words(layer)):
+        layer = []
+    return shown, layer
+
+
+def _words(strokes: list[Stroke]) -> int:
+    return sum(len(stroke.run.words) for stroke in strokes)
+
+
+def _is_suspect(stroke: Stroke, box: Box, drawing: Drawing) -> bool:
+    if len(drawing.patches) > _MOST_PATCHES:
+        return True
+    address = stroke.objects[0]
+    order = drawing.order.get(address, 0)
+    behind: float | None = 255
+    left, bottom, right, top = box
+    for patch in drawing.patches:
+        a, b, c, d = patch.box
+        if b < top and bottom < d and a < right - 1 and left + 1 < c:
+            if patch.order > order:
+                return True
+            is_flat = patch.shade is not None and _holds(patch.box, box)
+            behind = patch.shade if is_flat else None
+    if behind is None:  # dark print on a picture or a pattern is usual
+        if stroke.ink.shade > 200:
+            return True
+    elif abs(behind - stroke.ink.shade) < _LEAST_CONTRAST:
+        return True
+    item = c_void_p(address)
+    return address in drawing.layered or is_on_a_layer(item) or _is_cropped(item, box, drawing)
+
+
+def _is_cropped(item: c_void_p, box: Box, drawing: Drawing) -> bool:
+    clip = c_void_p(native.clip_of(item))
+    part = c_void_p()
+    for path in range(min(native.count_clips(clip), 4)):
+        if native.count_clip_segments(clip, path) not in (4, 5):
+            continue
+        corners: list[float] = []
+        for n in (0, 2):
+            part.value = native.clip_segment(clip, path, n)
+            native.segment_point(part, *_to_point)
+            corners += _point
+        (left, right), (bottom, top) = sorted(corners[::2]), sorted(corners[1::2])
+        window = (left, bottom, right, top)
+        if at := drawing.nested.get(item.value or 0):
+            window = native.moved(window, at)
+        if not overlap(window, box):
+            return True
+    return False
+
+
+def _by_drawing(page: Any, suspects: list[Stroke], edges: Box) -> tuple[list[Stroke], list[Stroke]]:
+    import numpy as np
+
+    left, bottom, right, top = edges
+    scale = _PIXELS / max(right - left, top - bottom, 1)
+
+    def drawn(*, with_suspects: bool) -> Any:
+        for address in {address for stroke in suspects for address in stroke.objects}:
+            raw.FPDFPageObj_SetIsActive(ctypes.cast(address, raw.FPDF_PAGEOBJECT), with_suspects)
+        upright = -page.get_rotation() % 360
+        picture = page.render(
+            scale, upright, grayscale=True, draw_annots=False, may_draw_forms=False
+        )
+        return picture.to_numpy().astype(np.int16).reshape(picture.height, picture.width)
+
+    changed = np.abs(drawn(with_suspects=False) - drawn(with_suspects=True)) > _LEAST_CONTRAST / 2
+
+    def shows(stroke: Stroke) -> bool:
+        a, b, c, d = box_of(stroke)
+        rows = slice(max(0, int((top - d) * scale)), max(0, int((top - b) * scale) + 1))
+        columns = slice(max(0, int((a - left) * scale)), max(0, int((c - left) * scale) + 1))
+        return bool(changed[rows, columns].any())
+
+    seen, unseen = [], []
+    for stroke in suspects:
+        run = stroke.run
+        if stroke.ink.turn == SLANTED:
+            seen.append(stroke)
+            continue
+        # A bar may cover one word of a line. A stop or a dash goes with the word before it.
+        kept, is_seen = [], shows(stroke)
+        for word in run.words if is_seen else ():
+            if word[1] - word[0] > 0.9 * run.size and any(map(str.isalnum, word[2])):
+                inset = (word[0] + 0.2 * run.size, word[1] - 0.2 * run.size, word[2])
+                is_seen = shows(Stroke(run.part([inset]), stroke.ink))
+            else:
+                is_seen = is_seen or shows(Stroke(run.part([word]), stroke.ink))
+            if is_seen:
+                kept.append(word)
+        if kept:
+            seen.append(Stroke(run.part(kept), stroke.ink, stroke.objects))
+        else:
+            unseen.append(stroke)
+    return seen, unseen

@@ -1,0 +1,191 @@
+"""A page's characters, as runs of words with their places."""
+
+from __future__ import annotations
+
+import ctypes
+import math
+import re
+from collections.abc import Iterator
+from ctypes import c_double, c_float, c_uint, c_void_p
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pypdfium2 import raw
+
+from didread.content.formats.layout.lines import NARROWEST_SPACE, WIDEST_SPACE, Run
+from didread.content.formats.pdf import native
+from didread.content.formats.pdf.drawing import shade
+
+# Digits stand alone, since they may be raised. PDFium writes a hyphen that ends a line as U+FFFE.
+_TOKEN = re.compile(
+    r"([ \t\r\n\xa0]*+)(\d++|\.(?: \.){5,}+|[^ \t\r\n\xa0\d\ufffe]++\ufffe?|\ufffe|\Z)"
+)
+_FIXED_FONT = re.compile(rb"mono(?!type)|courier|consol|menlo|typewr|[a-z]{2}tt\d|txtt|t1xtt", re.I)
+_POWER = re.compile(r"[\d+−–-]")
+_TURNS = {(1, 0): 0, (0, 1): 1, (-1, 0): 2, (0, -1): 3}
+SLANTED = 4
+
+_point, (_to_x, _to_y) = native.results(c_double, 2)
+_floats, (_to_floats, *_) = native.results(c_float, 6)
+_colour, _to_colour = native.results(c_uint, 4)
+
+
+class Ink(NamedTuple):
+    """How text is painted. A run has one ink."""
+
+    turn: int  # quarter turns to the left, or SLANTED
+    shade: float
+    is_painted: bool
+    is_unmapped: bool
+
+
+@dataclass(slots=True)
+class Stroke:
+    """A run, whose places are those on the page once it is turned so that the run is level."""
+
+    run: Run
+    ink: Ink
+    objects: list[int] = field(default_factory=list)  # the addresses of its text objects
+
+
+def turned(x: float, y: float, turn: int) -> tuple[float, float]:
+    """A point of the page, as how far along a line and how far down the page it is."""
+    return ((x, -y), (y, x), (-x, y), (-y, -x), (x, -y))[turn]
+
+
+class _Styles:
+    def __init__(self, characters: c_void_p) -> None:
+        self._characters, self._item = characters, c_void_p()
+        self._known: dict[tuple[Any, ...], tuple[Ink, float, bool]] = {}
+
+    def at(self, index: int, address: int) -> tuple[Ink, float, bool]:
+        """The ink, the size, and whether the font is of fixed width."""
+        item, characters = self._item, self._characters
+        item.value = address
+        native.char_matrix(characters, index, _to_floats)
+        native.fill_colour(item, *_to_colour)
+        key = (
+            _floats[:4].tobytes(),
+            _colour.tobytes(),
+            native.char_size(characters, index),
+            native.render_mode(item),
+            native.font_of(item),
+            native.is_unmapped(characters, index),
+        )
+        if not (style := self._known.get(key)):
+            style = self._known[key] = _style(*key[2:])
+        return style
+
+
+def _style(size: float, mode: int, font: int, unmapped: int) -> tuple[Ink, float, bool]:
+    a, b, c, d = (math.copysign(1, size) * each for each in _floats[:4])
+    scale = math.hypot(a, b) or 1
+    is_square = min(abs(a), abs(b)) < 0.1 * scale
+    turn = _TURNS.get((round(a / scale), round(b / scale)), 0) if is_square else SLANTED
+    is_outlined = mode in (1, 2, 5, 6)
+    is_painted = is_outlined or (mode != 3 and _colour[3] > 12)
+    ink = Ink(turn, -99 if is_outlined else shade(*_colour[:3]), is_painted, unmapped == 1)
+    return ink, abs(size * (a * d - b * c)) / scale, _is_fixed(font)
+
+
+def _is_fixed(address: int) -> bool:
+    font, name = ctypes.cast(address, raw.FPDF_FONT), ctypes.create_string_buffer(128)
+    raw.FPDFFont_GetBaseFontName(font, name, len(name))
+    return _FIXED_FONT.search(name.value) is not None
+
+
+def text_of(textpage: Any) -> str:
+    """A character for each of PDFium's, so that an offset in it is an index there."""
+    count = textpage.count_chars()
+    buffer = (ctypes.c_ushort * (2 * count + 1))()
+    if count and raw.FPDFText_GetText(textpage, 0, count, buffer) == count + 1:
+        text = bytes(buffer)[: 2 * count].decode("utf-16-le", "surrogatepass")
+        if len(text) == count:
+            return text
+    characters = native.handle(textpage)
+    codes = (native.char_code(characters, n) for n in range(count))
+    return "".join(
+        "\ufffe" if code == 2 else chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes
+    )
+
+
+def strokes(textpage: Any, tokens: Iterator[tuple[int, str, str]]) -> list[Stroke]:
+    """This is the hot loop of a PDF's reading."""
+    characters = native.handle(textpage)
+    origin, box, object_of = native.char_origin, native.char_box, native.char_object
+    styles, point, floats = _Styles(characters), _point, _floats
+    found: list[Stroke] = []
+    run, ink = Run(0, 0, math.inf, 1, [], 0), Ink(0, 0, True, False)
+    stroke, last_address, was_raised = Stroke(run, ink), None, False
+    size, fixed, turn = 1.0, False, 0
+    for index, space, text in tokens:
+        if is_new := (address := object_of(characters, index)) != last_address:
+            if not address:
+                continue
+            ink, size, fixed = styles.at(index, last_address := address)
+            turn = ink.turn
+        origin(characters, index, _to_x, _to_y)
+        box(characters, index + len(text) - 1, _to_floats)
+        if turn:
+            left, y = turned(point[0], point[1], turn)
+            right = (floats[1], -floats[0], -floats[3], floats[2])[turn - 1]
+        else:
+            left, y, right = point[0], -point[1], floats[2]
+        if size < 2:  # a Type 3 font may have any scale, so its letters tell
+            size = max(size, 0.01, abs(floats[1] - floats[3]), (right - left) / len(text) * 1.8)
+        gap, rise = left - run.right, run.y - y
+        em = size if size > run.size else run.size
+        goes_on = -0.6 * em < gap < WIDEST_SPACE * em and -0.45 * em < rise < 0.6 * em
+        if (goes_on or turn == SLANTED) and (ink is stroke.ink or ink == stroke.ink) and run.words:
+            if space or gap > 2 * NARROWEST_SPACE * em:
+                text, was_raised = " " + text, False
+            elif was_raised or not -0.1 * em < rise < 0.1 * em:
+                text, was_raised = _off_the_line(text, run, rise / em, size, was_raised)
+            run.words.append((left, right, text))
+            run.right = right
+            if is_new:
+                stroke.objects.append(address)
+                run.fixed &= fixed
+                if size > run.size:
+                    run.y, run.size = y, size
+        else:
+            run = Run(left, right, y, size, [(left, right, text)], index, fixed)
+            found.append(stroke := Stroke(run, ink, [address]))
+            was_raised = False
+    return found
+
+
+def _off_the_line(
+    text: str, run: Run, rise: float, size: float, was_raised: bool
+) -> tuple[str, bool]:
+    """Raised digits are a power or a footnote. Run together, 10⁶ would read as 106."""
+    follows_digit = run.words[-1][2][-1].isdigit()
+    if rise > 0.2:
+        is_power = not was_raised and _POWER.match(text)
+        return ("^" + text, True) if is_power else (text, was_raised)
+    if rise < -0.1 and size > run.size:  # what came before was a footnote's number
+        return " " + text, False
+    if follows_digit and text[0].isdigit() and (was_raised or rise < -0.1):
+        return ("_" if rise < -0.1 else " ") + text, False
+    return text, False
+
+
+def tokens(textpage: Any, text: str) -> Iterator[tuple[int, str, str]]:
+    """Each piece that is in one place: its index, the space before it, and its text."""
+    characters, object_of = native.handle(textpage), native.char_object
+    index = 0
+    for space, token in _TOKEN.findall(text):
+        if not token:
+            break
+        index += len(space)
+        end = index + len(token)
+        if (
+            token[0].isdigit()
+            and end - index > 1
+            and object_of(characters, index) != object_of(characters, end - 1)
+        ):
+            for n, digit in enumerate(token):
+                yield index + n, "" if n else space, digit
+        else:
+            yield index, space, token
+        index = end
