@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import math
 import threading
+from importlib import import_module
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -29,10 +30,9 @@ _ENGINE = threading.Lock()
 
 @functools.cache
 def _engine() -> Any:
-    import onnxruntime
     import rapidocr
 
-    onnxruntime.disable_telemetry_events()
+    import_module("onnxruntime").disable_telemetry_events()
     # Given no path, the library checks its models, and downloads any that it finds wanting.
     models = Path(rapidocr.__file__).with_name("models")
     paths = {

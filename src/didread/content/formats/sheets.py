@@ -1,4 +1,4 @@
-"""A document's pages as one text, with a heading for each, and a note of those that were not read."""
+"""A document's pages as one text, with a heading for each, and a note of the unread ones."""
 
 from __future__ import annotations
 

@@ -67,7 +67,7 @@ def _read(document: Any, body: Body) -> Page | Failure:
 
 
 def _open_form(document: Any) -> None:
-    """pypdfium2 logs a warning on a form with XFA, whose ordinary fields are all that we ask for."""
+    """pypdfium2 would warn of a form with XFA, though we ask only for its ordinary fields."""
     document.get_formtype = lambda: raw.FORMTYPE_ACRO_FORM
     document.init_forms()
 

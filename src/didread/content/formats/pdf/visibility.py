@@ -58,7 +58,9 @@ def sorted_out(
     """The text that shows, and the text layer of the page's pictures."""
     edges = page.get_bbox()
     pictures = [patch for patch in drawing.patches if patch.is_picture][:_MOST_PATCHES]
-    shown, layer, suspects = [], [], []
+    shown: list[Stroke] = []
+    suspects: list[Stroke] = []
+    layer = []
     for stroke in strokes:
         box = box_of(stroke)
         if not overlap(box, edges) and not _holds(edges, box) and stroke.ink.turn != SLANTED:
