@@ -116,3 +116,10 @@ async def test_a_route_outlasts_a_redirect(web, serve):
 async def test_a_flood_of_headers_is_refused(web, serve):
     site = await serve({"/a": fixed(SHORT, **{f"h{n}": 1 for n in range(9_000)})})
     assert (await web.task().read(f"{site.origin}/a")).code == "UNREACHABLE"
+
+
+@pytest.mark.parametrize(("hints", "code"), [(2, None), (50_000, "UNREACHABLE")])
+async def test_a_few_interim_replies_are_passed_over(web, serve, hints, code):
+    interim = b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\n"
+    site = await serve({"/a": sending(interim * hints + reply(b"not a header", SHORT))})
+    assert (await web.task().read(f"{site.origin}/a")).code == code

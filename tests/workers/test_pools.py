@@ -21,7 +21,7 @@ def parsers():
 async def test_a_crash_costs_one_page_and_the_next_is_read(parsers):
     parsing = asyncio.create_task(parsers.parse(job(pdf(FACT)), Deadline.after(30)))
     await asyncio.sleep(0)
-    [worker] = parsers._for_large._live
+    [worker] = parsers._pool._live
     worker._started.result().kill()
     assert (await parsing).result.code == "UNREADABLE"
     assert FACT in (await parsers.parse(job(pdf(FACT)), Deadline.after(30))).result.text
@@ -31,4 +31,4 @@ async def test_a_parse_that_overruns_is_killed_and_the_start_is_kept(parsers):
     large = page("Log", f"<p>{FACT}.</p>{prose(20_000)}")
     result = (await parsers.parse(job(large), Deadline.after(0.02))).result
     assert result.code == "DEADLINE" and FACT in result.text
-    assert not parsers._for_large._live
+    assert not parsers._pool._live

@@ -13,8 +13,10 @@ from urllib.parse import quote
 
 import httpcore2
 import httpx2
+from ada_url import URL
 
 from didread.config.settings import Settings
+from didread.net.cookies import Cookies
 from didread.net.decoding import DecodingError, decoded
 from didread.net.guard import Guard
 from didread.net.occupancy import Occupancy
@@ -41,9 +43,8 @@ NETWORK_ERRORS = (
 )
 
 _MOST_REQUESTS_AT_ONCE = 256  # stays under the usual limits on open files
-_BYTE_FOR_BYTE = "latin-1"  # cookies go back as they came, whatever their encoding
 _MOST_FIELDS = 1_000  # looking one up costs as many steps as there are
-_MOST_COOKIES = 100
+_LONGEST_URL = 65_000
 _ENOUGH_TO_TELL = 2048  # bytes, of which kind a file is
 _LONGEST_TURN = 0.01  # seconds for which a download may keep the loop to itself
 _PARSED_BYTES_A_SECOND = 6_000_000
@@ -111,7 +112,7 @@ class HttpClient:
         method: str = "GET",
         headers: Mapping[str, str] | None = None,
         content: bytes | None = None,
-        cookies: httpx2.Cookies | None = None,
+        cookies: Cookies | None = None,
         trusted: bool = False,
         byte_limit: Callable[[httpx2.Headers, bytes], int] | None = None,
     ) -> Response:
@@ -120,13 +121,9 @@ class HttpClient:
         `trusted` lifts the guard, for an address that the operator set. `byte_limit` gets the
         response's headers and first bytes, and says how much of the body is wanted.
         """
-        usual = {"user-agent": self._settings.user_agent, "accept-encoding": "gzip"}
-        sent = httpx2.Headers(usual, encoding="utf-8")
-        sent.update(httpx2.Headers(headers, encoding="utf-8"))
-        request = httpx2.Request(method, url, headers=sent, content=content)
-        if cookies:
-            request.headers.encoding = _BYTE_FOR_BYTE
-            cookies.set_cookie_header(request)
+        fields = {"user-agent": self._settings.user_agent, "accept-encoding": "gzip"}
+        fields |= {name.lower(): value for name, value in (headers or {}).items()}
+        request = _request(method, url, fields, content, cookies)
         turn = self._turns.named(urls.origin(url), self._connections(trusted))
         any_turn = self._turns.named("any origin", _MOST_REQUESTS_AT_ONCE)
         head: Response | None = None
@@ -134,13 +131,13 @@ class HttpClient:
         try:
             async with deadline.enforced() as clock, turn, any_turn:
                 pool = await self._pool_for(url, trusted)
-                reply = await pool.handle_async_request(_for_the_pool(request))
+                reply = await pool.handle_async_request(request)
                 try:
                     if len(reply.headers) > _MOST_FIELDS:
                         raise httpcore2.RemoteProtocolError("The reply has too many headers.")
                     head = Response(url, reply.status, httpx2.Headers(reply.headers), b"")
                     if cookies is not None:
-                        _keep_cookies(cookies, request, reply)
+                        cookies.keep(url, reply.headers)
                     shortfall = await self._download(reply, head, body, byte_limit, clock)
                 finally:
                     await reply.aclose()
@@ -206,19 +203,24 @@ class HttpClient:
             await self._pools.popitem()[1].aclose()
 
 
-def _for_the_pool(request: httpx2.Request) -> httpcore2.Request:
-    """httpx2 only builds the request: its client would log URLs, tokens and all."""
-    url = request.url
+def _request(
+    method: str, url: str, fields: Mapping[str, str], content: bytes | None, cookies: Cookies | None
+) -> httpcore2.Request:
+    """The URL goes out as a browser spells it, which is how the guard and robots.txt saw it."""
+    parts = URL(url)
+    if len(parts.href) > _LONGEST_URL or parts.protocol not in ("http:", "https:"):
+        raise Failed(Code.BAD_REQUEST, "It is not an http or https URL of a usual length.")
+    query = parts.search or "?" * parts.href.partition("#")[0].endswith("?")
     target = httpcore2.URL(
-        scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path
+        scheme=parts.protocol[:-1],
+        host=parts.hostname.strip("[]"),
+        port=int(parts.port) if parts.port else None,
+        target=parts.pathname + query,
     )
-    return httpcore2.Request(
-        request.method, target, headers=request.headers.raw, content=request.content or None
-    )
-
-
-def _keep_cookies(jar: httpx2.Cookies, request: httpx2.Request, reply: httpcore2.Response) -> None:
-    if fields := [field for field in reply.headers if field[0].lower() == b"set-cookie"]:
-        setting = httpx2.Response(reply.status, headers=fields[:_MOST_COOKIES], request=request)
-        setting.headers.encoding = _BYTE_FOR_BYTE
-        jar.extract_cookies(setting)
+    sent = {b"host": parts.host.encode()}
+    if cookies and (jarred := cookies.header_for(url)):
+        sent[b"cookie"] = jarred
+    if content or method == "POST":
+        sent[b"content-length"] = b"%d" % len(content or b"")
+    sent |= {name.encode(): value.encode() for name, value in fields.items()}
+    return httpcore2.Request(method, target, headers=list(sent.items()), content=content or None)

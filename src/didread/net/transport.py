@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import re
 import ssl
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -16,11 +17,13 @@ from didread.net.mended_head import END_OF_HEAD, mended_head
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 Dialer = Callable[[str, int], Awaitable[Streams]]
 
-_LONGEST_HEAD = 1 << 18
+_BUFFER = 1 << 18
+_MOST_HEADS = 20
+_INTERIM = re.compile(rb"HTTP/1\.[01] 1(?!01)\d\d")  # such as Early Hints
 
 
 async def system_dialer(address: str, port: int) -> Streams:
-    return await asyncio.open_connection(address, port, limit=1 << 18)
+    return await asyncio.open_connection(address, port, limit=_BUFFER)
 
 
 async def secure(streams: Streams, context: ssl.SSLContext, name: str | None) -> None:
@@ -58,19 +61,28 @@ class _Stream(httpcore2.AsyncNetworkStream):
         self._reply_is_next = False
 
     async def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
-        data = await self._reader.read(max_bytes)
-        if len(data) == max_bytes:  # a full buffer is read without a wait, so others get no turn
-            await asyncio.sleep(0)
+        """It gives all that has come: h11 takes any amount, and each piece costs it time."""
+        data = await self._reader.read(_BUFFER)
         starts_reply, self._reply_is_next = self._reply_is_next, False
         if not (starts_reply and data.lstrip().startswith(b"HTTP/")):  # SOCKS comes here too
+            if len(data) == _BUFFER:  # it came without a wait, so others have had no turn
+                await asyncio.sleep(0)
             return data
-        data, searched = data.lstrip(), 0
+        for _ in range(_MOST_HEADS):
+            head, data = await self._split_at_end_of_head(data.lstrip())
+            if not _INTERIM.match(head):
+                return mended_head(head) + data if head else data
+        raise httpcore2.RemoteProtocolError("The server sends only interim replies.")
+
+    async def _split_at_end_of_head(self, data: bytes) -> tuple[bytes, bytes]:
+        """With no head if it has no end."""
+        searched = 0
         while not (end := END_OF_HEAD.search(data, searched)):
-            searched = len(data) - 2
-            if len(data) > _LONGEST_HEAD or not (more := await self._reader.read(max_bytes)):
-                return data
+            searched = max(0, len(data) - 2)
+            if len(data) > _BUFFER or not (more := await self._reader.read(_BUFFER)):
+                return b"", data
             data += more
-        return mended_head(data[: end.start()]) + data[end.end() :]
+        return data[: end.start()], data[end.end() :]
 
     async def write(self, buffer: bytes, timeout: float | None = None) -> None:
         if buffer:

@@ -15,7 +15,6 @@ from didread.values.results import Failure
 
 _SMALL_BYTES = 1_000_000
 _SMALL_TAGS = 8_000  # the work follows the number of tags more than the size
-_START = 100_000
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,9 @@ class Job:
             self.body, self.url, self.requested_url, self.status, self.headers, self.deadline
         )
 
-    def start(self) -> Job:
-        return replace(self, body=self.body[:_START])
+    def start(self, share: float) -> Job:
+        """Its first bytes: this share of the most that are worth parsing in place."""
+        return replace(self, body=self.body[: int(_SMALL_BYTES * share)])
 
     def failed(self, code: Code, note: str = "") -> Parsed:
         return Parsed(Failure(code=code, url=self.url, requested_url=self.requested_url, note=note))

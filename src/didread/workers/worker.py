@@ -6,6 +6,7 @@ import asyncio
 import contextlib
 import pickle
 import subprocess
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import cast
 
@@ -19,10 +20,10 @@ class WorkerDied(Exception):
 
 
 class Worker:
-    def __init__(self, process: subprocess.Popen[bytes] | None = None) -> None:
+    def __init__(self, start: Callable[[], subprocess.Popen[bytes]] = processes.start) -> None:
         # Threads, because not every event loop can run a subprocess: a notebook's on Windows.
         self._thread = ThreadPoolExecutor(1, "didread-worker")
-        self._started = self._thread.submit(lambda: process or processes.start())
+        self._started = self._thread.submit(start)
         self.jobs_done = 0
 
     async def run(self, job: Job) -> Parsed:

@@ -11,6 +11,7 @@ import httpx2
 from didread.content.formats.detect import is_media
 from didread.content.formats.registry import is_document
 from didread.net.client import NETWORK_ERRORS, Response
+from didread.net.cookies import Cookies
 from didread.providers.protocol import Receipt
 from didread.providers.site.base import DirectReader, failure_for, note_reply
 from didread.providers.site.credentials import Credentials
@@ -47,7 +48,7 @@ class HttpReader(DirectReader):
     async def _follow(self, request: ReadRequest, start: str, receipt: Receipt) -> Page | Failure:
         deadline = request.deadline.sooner(_TIME_TO_PARSE)
         url = first = urls.without_password(start)
-        cookies = httpx2.Cookies()
+        cookies = Cookies()
         credentials = Credentials(request.url, self._settings.headers)
         visits: Counter[str] = Counter()
         try:
@@ -73,7 +74,7 @@ class HttpReader(DirectReader):
         request: ReadRequest,
         url: str,
         credentials: dict[str, str],
-        cookies: httpx2.Cookies,
+        cookies: Cookies,
         deadline: Deadline,
         receipt: Receipt,
     ) -> Response:
