@@ -70,7 +70,7 @@ def test_a_failure_counts_against_its_own_turn_and_a_read_in_later_ones():
     )
     assert kinds(check(f"It is old ({PAGE}).", ledger, prompt=WALL)) == []
     assert kinds(check("You are welcome.", ledger, prompt=WALL, turn=3)) == []
-    assert kinds(check(f"It is old ({PAGE}).", ledger, turn=1)) == ["hidden_failure:warning"]
+    assert kinds(check(f"It is old ({PAGE}).", ledger, turn=1)) == ["hidden_failure:note"]
     assert "never_read:error" in kinds(check(f"It is long ({OTHER}).", ledger, turn=1))
 
 

@@ -3,18 +3,26 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 
 from didread.checking.answer.document import Document, Sentence
+from didread.checking.answer.layout import BLANK
 from didread.checking.answer.links import Form
 from didread.checking.answer.structured import Answer
 from didread.checking.attribution.citations import Cite, find_cites, tie_to_claims
+from didread.checking.attribution.claims import Basis, Claim, Claims
 from didread.checking.attribution.disclosures import Disclosures
+from didread.checking.attribution.naming import Names, as_a_link
+from didread.checking.evidence.shelf import Shelf
 from didread.checking.evidence.sources import Record, Source, printed
+from didread.checking.evidence.terms import terms_in
 from didread.checking.judging import Judge
 from didread.checking.verdict import MEANINGS, Citation, Finding, some
+from didread.checking.wording import as_words
 from didread.values.ledger import Grade
 
 LONGEST_CLAIM = 1000  # for finding evidence
+_RETELLING = 0.5  # the share of an answer's sentences that follow a page closely
 
 
 class Case:
@@ -25,10 +33,12 @@ class Case:
     ) -> None:
         self.record, self.require_citations, self.judge = record, require_citations, judge
         self.document = Document(answer, record.knows)
-        cites = find_cites(self.document, record)
+        linked = (link.url for sentence in self.document.sentences for link in sentence.links)
+        self.shelf = Shelf(record, map(record.source, linked), len(self.document.text))
+        cites = find_cites(self.document, record, self.shelf)
         self.absences = self._absences()
         doubtful = [cite.source for cite in cites if cite.source.is_unread] + record.failures
-        doubtful += [page for page in record.read if self.absences and page.grade is Grade.PARTIAL]
+        doubtful += [page for page in self.shelf.read if self.absences and not page.is_all_seen]
         self.disclosures = Disclosures(self.document, record, list(dict.fromkeys(doubtful)))
         excuses = self.disclosures.excuses
         self.cites = [c for c in cites if c.source.was_read or c.link not in excuses]
@@ -38,10 +48,77 @@ class Case:
             self.first_cites.setdefault(cite.source, cite)
 
     def _absences(self) -> list[Sentence]:
-        if all(page.grade is not Grade.PARTIAL for page in self.record.read):
+        if all(page.is_all_seen and not page.sought for page in self.shelf.pages):
             return []
         says = self.document.wording.says
         return [s for s in self.document.sentences if not s.is_entry and says("absent", s.words)]
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.shelf.pages)
+
+    @cached_property
+    def missed(self) -> set[Source]:
+        """The pages that the user or the answer names as pages, though none by that name was seen."""
+        missed: set[Source] = set()
+        asked = re.split(r"(?<=[.?!])\s|\n", self.record.prompt.text[-LONGEST_CLAIM:])
+        for prose in (*asked, *(sentence.prose for sentence in self.document.sentences)):
+            for naming in self.names.in_text(prose):
+                is_unseen = all(page.grade is Grade.FAILED for page in naming.pages)
+                as_link = as_a_link(prose, naming)
+                if is_unseen and (
+                    self.require_citations or self.document.wording.says("link_as_page", as_link)
+                ):
+                    missed.update(naming.pages)
+        return missed
+
+    @cached_property
+    def _claims(self) -> Claims:
+        return Claims(self.document, self.shelf, self.backing, self.names)
+
+    @property
+    def recalled(self) -> set[Sentence]:
+        return self._claims.recalled
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        """Those that can be compared: the ledger has the text that they may have come from."""
+        if not any(page.is_held for page in self.shelf.pages):
+            return []
+        is_all_held = self.shelf.holds_all_shown
+        return [
+            claim
+            for claim in self._claims
+            if all(page.is_held for page in claim.pages)
+            and (claim.basis is Basis.CITED or is_all_held)
+        ]
+
+    def is_from_the_pages(self, claim: Claim) -> bool:
+        """A coding agent has seen files too, and a turn with no web use may be about anything."""
+        if self.require_citations and self.record.this_turn:
+            return True
+        return claim.basis > Basis.NONE or claim.follows_a_page or self._retells_the_pages
+
+    @cached_property
+    def _retells_the_pages(self) -> bool:
+        following = [claim.follows_a_page for claim in self.claims if claim.is_comparable]
+        return sum(following) >= max(2, _RETELLING * len(following))
+
+    def was_sought_in_vain(self, page: Source, sentence: Sentence) -> bool:
+        """Whether all that a sentence says the page lacks was searched for, and not found."""
+        if not page.sought or sentence not in self._absent:
+            return False
+        text = as_words(self.document.without_labels(sentence))
+        wording, sought = self.document.wording, [set(terms_in(each)) for each in page.sought]
+        lacking = [part for part in wording.split("joint", text) if wording.says("absent", part)]
+        things = [set(terms_in(t)) for part in lacking for t in wording.split("another", part)]
+        is_sought = [any(each and each <= thing for each in sought) for thing in things if thing]
+        # What comes before the first thing that was sought may be an opening phrase.
+        return any(is_sought) and all(is_sought[is_sought.index(True) :])
+
+    @cached_property
+    def _absent(self) -> set[Sentence]:
+        return set(self.absences)
 
     def citation(self, cite: Cite) -> Citation:
         source = cite.source
@@ -49,7 +126,7 @@ class Case:
         if cite.claim and not evidence:
             start, end = cite.claim
             claim = self.document.prose[start : min(end, start + LONGEST_CLAIM)]
-            evidence = source.shown.closest(claim)
+            evidence = source.shown.evidence(claim.replace(BLANK, ""))
         return Citation(
             url=cite.url,
             grade=source.grade,
@@ -75,7 +152,7 @@ class Case:
             "Read only in part": graded[Grade.PARTIAL],
             "Read from an archive": [
                 f"{printed(page.url)} (copy of {page.archived})"
-                for page in ([*cited] or record.read)
+                for page in ([*cited] or self.shelf.read)
                 if page.archived
             ],
         }

@@ -27,6 +27,7 @@ class Kind(StrEnum):
     NAME_NOT_FOUND = "name_not_found"
     SUPPORT_ELSEWHERE = "support_elsewhere"
     UNSUPPORTED = "unsupported"
+    REVERSED = "reversed"
     DISPUTED = "disputed"
     ABSENCE_AFTER_PARTIAL = "absence_after_partial"
     UNFINISHED = "unfinished"
@@ -142,6 +143,13 @@ MEANINGS = {
         "A passage is put forward as coming from the pages, and little of it is in any of them.",
         'Keep to what you read, or put "(from memory)" after it.',
         "Not found in what was read",
+    ),
+    Kind.REVERSED: Meaning(
+        Level.WARNING,
+        ("passage", "that reverses its source"),
+        'An English clause has the words of one shown passage, with a "not" that the page lacks.',
+        "Read the passage again, and correct the claim.",
+        "The opposite of what was read",
     ),
     Kind.DISPUTED: Meaning(
         Level.WARNING,

@@ -11,12 +11,18 @@ from itertools import groupby
 
 from didread.checking.answer import layout
 from didread.checking.answer.fields import as_prose
-from didread.checking.answer.layout import BLANK, LINK, AnswerBlock, Shape, Span
+from didread.checking.answer.layout import BLANK, CODE, LINK, AnswerBlock, Shape, Span
 from didread.checking.answer.links import Form, Link, find_links
 from didread.checking.answer.markers import find_markers
 from didread.checking.answer.structured import Answer, unpack
 from didread.checking.wording import Wording, as_words
+from didread.text import words
 
+_WORD = re.compile(r"\w+(?:['’.,-]\w+)*")
+_CJK = re.compile(f"[{words.CJK}]")
+_INLINE_CODE = re.compile(r"(?:`+|<code>)([^`<\n]*+(?:<(?!/code)[^`<\n]*+)*+)")
+_VALUE = re.compile(r"(?:[\w.-]{1,60} ?[=:] ?|[v-])?(\d[\d.,]{0,30}(?:e-?\d+)?)(?:[a-z]{1,2})?")
+_AFTER_THE_WORDS = f" .,;。{BLANK}{LINK}"
 _DASH = re.compile(rf"[>\s*_{BLANK}]*(?:[—–―~]|--)")
 _LONGEST_SENTENCE = 4000
 _LONGEST_LIST = 200
@@ -91,7 +97,8 @@ class Sentence:
 class Document:
     def __init__(self, answer: Answer, knows: Callable[[str], bool]) -> None:
         self.text, attached = unpack(answer)
-        links, prose = find_links(as_prose(layout.without_code_blocks(self.text)), knows)
+        self._without_code = layout.without_code_blocks(self.text)
+        links, prose = find_links(as_prose(self._without_code), knows)
         self.wording = Wording.of(prose)
         blocks = layout.blocks(prose)
         self._quotations = [span for b in blocks for span in layout.quotation_marks(prose, b)]
@@ -114,6 +121,48 @@ class Document:
     @cached_property
     def has_links(self) -> bool:
         return any(sentence.links for sentence in self.sentences)
+
+    def place_of(self, sentences: list[Sentence]) -> Span:
+        """Of their own words, without the citations that close them."""
+        last = sentences[-1]
+        closing = len(last.statement) - len(last.statement.rstrip(_AFTER_THE_WORDS))
+        is_cited = LINK in last.prose[len(last.prose) - closing :]
+        return sentences[0].start, last.end - (closing if is_cited else 0)
+
+    def opening(self, place: Span) -> str:
+        """Enough to find a passage by. No more, since the words may be a page's."""
+        text = self.prose[place[0] : min(place[1], place[0] + 200)].replace(BLANK, "")
+        start = " ".join(_WORD.findall(text)[:4])[:40]
+        return f'"{start[:6] if _CJK.search(start[:6]) else start}…"'
+
+    def without_labels(self, sentence: Sentence) -> str:
+        """Its statement without the words of its links, which name a source and claim nothing."""
+        at = sentence.start
+        labels = ((k.start - at, k.mark - at, "") for k in sentence.links if k.form is Form.LINKED)
+        return layout.masked(sentence.statement, labels)
+
+    def code_in(self, sentence: Sentence) -> Iterator[tuple[int, str]]:
+        """Each piece of inline code, and its place."""
+        for mark in re.finditer(CODE, sentence.statement):
+            if code := _INLINE_CODE.match(self.text, sentence.start + mark.start()):
+                yield code.start(1), code[1]
+
+    def with_values(self, sentence: Sentence) -> str:
+        """Its statement, with the numbers that it gives as code: `250`, `turns=20`."""
+        values = (
+            (at - sentence.start + value.start(1), at - sentence.start + value.end(1), value[1])
+            for at, code in self.code_in(sentence)
+            if (value := _VALUE.fullmatch(code))
+        )
+        return layout.masked(sentence.statement, values)
+
+    @cached_property
+    def in_code_blocks(self) -> set[str]:
+        """The identifiers of the answer's own programs."""
+        blocks = re.finditer(f"{BLANK}+", self._without_code)
+        return {
+            name for b in blocks for name in re.findall(r"\w[\w-]*", self.text[slice(*b.span())])
+        }
 
     def sentences_in(self, start: int, end: int) -> list[Sentence]:
         first, last = bisect_right(self._starts, start) - 1, bisect_left(self._starts, end)

@@ -11,8 +11,11 @@ from dataclasses import dataclass
 from didread.checking.answer.document import Document, Sentence
 from didread.checking.answer.layout import BLANK, LINK, Shape, Span
 from didread.checking.answer.links import Form, Link
+from didread.checking.evidence.shelf import Shelf
 from didread.checking.evidence.sources import Record, Source, site
 from didread.text import urls, words
+
+_LONGEST_NAME = 5  # words
 
 _PLACEHOLDER_HOST = re.compile(
     r"[^.]*|(?:.*\.)?(?:example\.(?:com|org|net)|(?:your|my)-?(?:domain|site|company|app|server)\..*"
@@ -64,11 +67,11 @@ def source_of(link: Link, record: Record) -> Source:
     return record.best_with(pattern) or source
 
 
-def find_cites(document: Document, record: Record) -> list[Cite]:
+def find_cites(document: Document, record: Record, shelf: Shelf) -> list[Cite]:
     cites: list[Cite] = []
     seen: set[Link] = set()
     for sentence in document.sentences:
-        written = list(_written_cites(document, sentence, record))
+        written = list(_written_cites(document, sentence, record, shelf))
         cites += written
         sources = {cite.source for cite in written}
         for link in sentence.links:
@@ -79,12 +82,14 @@ def find_cites(document: Document, record: Record) -> list[Cite]:
     return cites
 
 
-def _written_cites(document: Document, sentence: Sentence, record: Record) -> Iterator[Cite]:
+def _written_cites(
+    document: Document, sentence: Sentence, record: Record, shelf: Shelf
+) -> Iterator[Cite]:
     for slot, links in enumerate(sentence.slots):
         for link in links:
             if link.url and link.form is not Form.IN_CODE:
                 source = source_of(link, record)
-                if _Setting(document, sentence, slot, link).cites(source, record):
+                if _Setting(document, sentence, slot, link).cites(source, record, shelf):
                     yield Cite(link, sentence, source)
 
 
@@ -97,7 +102,7 @@ class _Setting:
     slot: int
     link: Link
 
-    def cites(self, source: Source, record: Record) -> bool:
+    def cites(self, source: Source, record: Record, shelf: Shelf) -> bool:
         url, form = self.link.url, self.link.form
         if form is Form.SCHEMELESS and not self._is_given_as_source(source):
             return False
@@ -109,11 +114,15 @@ class _Setting:
             return True
         if form in (Form.DOI, Form.ARXIV):
             number = re.sub(r"^https://(?:doi\.org|arxiv\.org/abs)/", "", url).lower()
-            is_given = any(number in page.shown.folded for page in record.read)
+            is_given = any(number in page.shown.folded for page in shelf.read)
             return not (self._repeats_a_link() or is_given or number in record.prompt.folded)
         if form is Form.BARE and _COMMAND.search(self._before):
             return False
-        return not (self._only_points() and urls.identity(url) in record.offered)
+        if self._is_a_step() or (source.grade is None and self._names_a_publisher(record)):
+            return False
+        is_untried = source.grade is None and source not in record.asked
+        is_repeated = self._only_points() or (is_untried and self._names_a_thing())
+        return not (is_repeated and shelf.offers(url))
 
     @property
     def _before(self) -> str:
@@ -128,10 +137,13 @@ class _Setting:
 
     def _repeats_a_link(self) -> bool:
         """A site's name or a DOI, beside the address that it describes."""
-        near = self.document.around(self.sentence, reach=3)
-        entry = [s for s in near if s.block is self.sentence.block and s.block.shape is Shape.ITEM]
-        links = (link for s in entry or [self.sentence] for link in s.links)
-        return any(link.form in (Form.LINKED, Form.BARE) for link in links)
+        return any(link.form in (Form.LINKED, Form.BARE) for link in self._in_entry())
+
+    def _in_entry(self) -> list[Link]:
+        near, block = self.document.around(self.sentence, reach=3), self.sentence.block
+        is_one = block.shape is Shape.ITEM or self.sentence.is_entry
+        entry = [s for s in near if s.block is block] if is_one else [self.sentence]
+        return [link for sentence in entry for link in sentence.links]
 
     def _is_given_as_source(self, source: Source) -> bool:
         has_path = "/" in self.link.url.rstrip("/")
@@ -155,8 +167,37 @@ class _Setting:
         is_aside = opened and re.match(r" ?\)(?: ?[.,;|。]|$)", self._after) is not None
         return self._is_listed() or is_aside or self._says("source_after", self._after)
 
+    def _is_attributed_to(self) -> bool:
+        return self._says("source_before", self._before) or self._says("source_after", self._after)
+
+    def _is_a_step(self) -> bool:
+        """As in "go to LINK and copy your token"."""
+        is_step = self._says("step", f"{self._before} LINK{self._after}".strip())
+        return is_step and not (self.sentence.is_entry or self._is_attributed_to())
+
+    def _names_a_publisher(self, record: Record) -> bool:
+        """A bare site in a list of sources, or as its own label, when a page of it was read."""
+        host = site(self.link.url)
+        is_label = self.link.label.lower().removeprefix("www.") == host
+        is_bare = urls.identity(self.link.url) == host
+        is_a_name = is_label or self.link.form is Form.SCHEMELESS
+        beside_its_page = self.sentence.is_entry and len(self._in_entry()) > 1
+        return is_bare and (is_a_name or beside_its_page) and host in record.read_sites
+
+    def _names_a_thing(self) -> bool:
+        """As in "it follows the [Open Recipe](…) format": the label is part of the sentence."""
+        return (
+            self.link.form is Form.LINKED
+            and not self.sentence.ends_a_claim_with(self.link)
+            and 0 < len(_WORD.findall(self.link.label)) <= _LONGEST_NAME
+            and not (self._is_offered_as_proof() or self._is_attributed_to())
+            and not self._says("page_noun", self.link.label)
+            and not self._says("link_tells", self.sentence.words)
+            and not _is_only_a_source(self.sentence, self.document)
+        )
+
     def _only_points(self) -> bool:
-        if self._says("source_before", self._before) or self._says("source_after", self._after):
+        if self._is_attributed_to():
             return False
         if self.link.form is Form.BARE and self._says("pointer_before", self._before):
             return not self._is_listed()

@@ -11,12 +11,12 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from didread.checking.answer.document import Document, Sentence
-from didread.checking.answer.links import Link
+from didread.checking.answer.links import Form, Link
 from didread.checking.attribution.admissions import Admission, Admits, admissions
 from didread.checking.attribution.citations import source_of
 from didread.checking.attribution.voice import hints_at_failure
 from didread.checking.evidence.passages import letters
-from didread.checking.evidence.sources import Record, Source, site
+from didread.checking.evidence.sources import Record, Source, domains_of, site
 from didread.checking.wording import as_words
 from didread.text import urls
 from didread.values.ledger import Grade
@@ -39,6 +39,7 @@ class Disclosures:
         self._loosely_named: set[Admits] = set()  # of pages that we may have failed to tell
         self._nothing_opened = False
         self.excuses: set[Link] = set()  # links that are given only to say that they failed
+        self.failures: dict[Sentence, list[Source]] = {}  # where one is admitted, and of what
         subject: list[Source] = []
         for sentence in document.sentences if doubtful else ():
             previous = document.before(sentence)
@@ -94,6 +95,10 @@ class Disclosures:
                 self._general |= clause.admits
                 is_sweeping = self._says("not_any", clause.words)
                 self._nothing_opened |= Admits.FAILURE in clause.admits and is_sweeping
+            if clause.admits & {Admits.FAILURE, Admits.NOT_READING} and (
+                pages or not clause.must_name
+            ):
+                self.failures.setdefault(sentence, []).extend(pages)
             if Admits.FAILURE in clause.admits and not clause.is_aside:
                 self.excuses.update(link for n in clause.slots for link in sentence.slots[n])
             subject = pages or subject
@@ -105,6 +110,10 @@ class Disclosures:
         """The pages that an admission names or points back to; none if it is a general one."""
         if Admits.SNIPPETS in clause.admits and self._frames_a_claim(clause, sentence):
             return []
+        if Admits.FAILURE in clause.admits and (failed := self._failed_on_site(clause, sentence)):
+            return failed + [
+                p for p in self._linked(sentence, clause.slots) if p.failure or not p.grade
+            ]
         if linked := self._linked(sentence, clause.slots):
             return linked
         first = clause.slots.start
@@ -122,6 +131,9 @@ class Disclosures:
                 self._loosely_named |= clause.admits
             # "Their page would not load" is about the one that was tried, not all on that site.
             seen = [page for page in named if page.grade or is_plural]
+            failed = [page for page in named if page.failure]
+            if failed and clause.admits == {Admits.FAILURE} and not is_plural:
+                return failed
             return seen if seen and clause.admits <= {Admits.FAILURE, Admits.SNIPPETS} else named
         if is_plural or (clause.must_name and not _follows_its_page(clause, sentence)):
             return []
@@ -129,6 +141,22 @@ class Disclosures:
         if clause.admits == {Admits.FAILURE} and self._record.failures:
             return [page for page in pages if page.failure]
         return [page for page in pages if page.is_unread or not clause.is_aside]
+
+    def _failed_on_site(self, clause: Admission, sentence: Sentence) -> list[Source]:
+        """In "I could not open the Auditly.dev report", the name is of the page that failed."""
+        links = (link for n in clause.slots for link in sentence.slots[n])
+        sites = {
+            link.url.lower().removeprefix("www.") for link in links if link.form is Form.SCHEMELESS
+        }
+        return [page for name in sorted(sites) for page in self._failures_by_site.get(name, ())]
+
+    @cached_property
+    def _failures_by_site(self) -> dict[str, list[Source]]:
+        by_site: dict[str, list[Source]] = {}
+        for page in self._record.failures:
+            for domain in domains_of(site(page.url)):
+                by_site.setdefault(domain, []).append(page)
+        return by_site
 
     def _frames_a_claim(self, clause: Admission, sentence: Sentence) -> bool:
         """As in "Going by search snippets, it is open [1]", which speaks for the whole answer."""
@@ -139,7 +167,7 @@ class Disclosures:
     def _linked(self, sentence: Sentence, slots: range | None = None) -> list[Source]:
         chosen = sentence.slots if slots is None else sentence.slots[slots.start : slots.stop]
         pages = (source_of(link, self._record) for links in chosen for link in links if link.url)
-        return [page for page in pages if page.grade is not Grade.FULL]
+        return [page for page in pages if page.grade is not Grade.FULL or not page.is_all_seen]
 
     def _beside(self, sentence: Sentence, following: int) -> list[Source]:
         """A label is on the link before it and those that run up to it, or else on the next."""

@@ -58,6 +58,7 @@ def _table(name: str) -> dict[str, float]:
 
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.' ’])\d{3}(?:\1\d{3})*|(,)\d\d(?:,\d\d)*,\d{3})")
+_RAISED = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
 _CURRENCY = re.compile(r"(?:[$€£¥₹]|\b(?:usd|eur|gbp|rs|rmb|chf)) ?$")
 _ITEM_NUMBER = re.compile(r"^\W{0,4}\d\d?[.)] |\[\d{1,3}\]", re.MULTILINE)
 _RANGE = re.compile(r" ?(?:[-–—~〜至到]|to|and|or|bis|und|a|et|y) ?[$€£¥]?")
@@ -75,7 +76,8 @@ _CLOCK = re.compile(
 def _number_pattern() -> re.Pattern[str]:
     return re.compile(
         r"(\d(?:\d{0,2}(?: \d{3}){1,8}(?!\d)(?:[.,]\d{1,30})?|\d{0,30}+(?:[.,'’]\d{1,30}+){0,8}))"
-        rf"(?:[ -]?({_any_of(_table('scales'))})(?![a-z]))?"
+        r"(?:(?:e| ?[x×*] ?10(?:\^|\*\*|(?=[⁻⁰¹²³⁴-⁹])))[({]?([-+−⁻]?[\d⁰¹²³⁴-⁹]{1,2})(?![a-z\d])[)}]?"
+        rf"|[ -]?({_any_of(_table('scales'))})(?![a-z]))?"
     )
 
 
@@ -98,8 +100,10 @@ def numbers_in(text: str) -> list[Number]:
     found: list[Number] = []
     scales = _table("scales")
     for match in _number_pattern().finditer(text):
-        digits, word = match.groups()
+        digits, power, word = match.groups()
         readings = plain = _readings(digits)
+        if power:
+            readings = _scaled(plain, 10.0 ** int(power.translate(_RAISED)))
         if word:
             readings = _scaled(plain, scales[word])
             if word.isascii() and len(word) == 1:  # 5m may be metres

@@ -4,29 +4,32 @@ from __future__ import annotations
 
 import html
 import re
-from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 
 from didread.checking.evidence.numbers import Numbers
+from didread.checking.evidence.overlap import Index, Wanted
+from didread.checking.evidence.terms import vocabulary_of
 from didread.checking.wording import language_of
 from didread.text import words
 
-_LONGEST_PASSAGE = 400
-_MOST_TERMS = 14
+_LONGEST_PASSAGE = 1000
+_WORTH_ADDING = 0.2  # of a claim's weight
 _SHORT_TEXT = 3000
 _CONTEXT = 30
-_MOST_HITS = 20  # a word that is commoner than this says little about where a claim comes from
+_MOST_HITS = 20
 
 _MARKUP = re.compile(
     r"\]\((?:[^\s()]|\([^\s()]{0,200}\)){0,2000}+(?: \"[^\"\n]{0,200}\")?\)"
-    r"|\[offset \d+\]|</?[a-z][a-z0-9]{0,9}(?: [a-z-]+=[^<>\n]{0,300})?/?>"
+    r"|\[offset \d+(?:, page \d+)?\]|</?[a-z][a-z0-9]{0,9}(?: [a-z-]+=[^<>\n]{0,300})?/?>"
 )
 _FOOTNOTE = re.compile(r"\[[\\\[^]{0,3}(?:\d{1,3}|[a-z]|citation needed)\\?\]")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
-_PASSAGE_END = re.compile(r"[.!?。！？\n](?:(?<=[.!?])[\"”’)]?\s+(?![a-z\d])|(?<![.!?])\s*)")
+_PASSAGE_END = re.compile(
+    r"[.!?。！？\n|](?:(?<=\|)(?<![^\n]\|)[^\n]*+\s*+"  # a table's row is one passage
+    r"|(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[DM]r\.)[\"”’)]?\s++(?![a-z\d])|(?<![.!?|])\s*+)"
+)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -59,7 +62,6 @@ class Shown:
     def __init__(self, text: str) -> None:
         self.text = text
         self.is_short = len(text) <= _SHORT_TEXT
-        self._hits: dict[str, set[int]] = {}
 
     @cached_property
     def folded(self) -> str:
@@ -85,40 +87,46 @@ class Shown:
         return Shown(" ; ".join(window.strip("0123456789.,") for window in windows)).numbers
 
     def has_words(self, pieces: Iterable[str]) -> bool:
-        """Whether each piece stands here, whatever its case, punctuation, spacing and markup."""
+        """Whether the pieces stand here in order, whatever their case, punctuation and markup."""
         wanted = [letters(_MARKUP.sub("]", piece)) for piece in pieces]
-        return all(piece in self._letters for piece in wanted)
+        return any(_are_in_order(wanted, text) for text in self._letters)
 
     @cached_property
-    def _letters(self) -> str:
-        bare = _FOOTNOTE.sub("", self.folded)
-        return letters(bare) if bare == self.folded else f"{letters(bare)} {letters(self.folded)}"
+    def _letters(self) -> list[str]:
+        """A quotation may keep a page's footnote marks, or leave them out."""
+        return list(map(letters, dict.fromkeys([_FOOTNOTE.sub("", self.folded), self.folded])))
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        return vocabulary_of(self.folded)
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.folded[start:end] for start, end in pairwise(self._starts))
+
+    def passage(self, number: int, reach: int = 0) -> str:
+        """A sentence or a table's row, verbatim, with as many neighbours on each side."""
+        first, last = max(0, number - reach), min(len(self._starts) - 1, number + reach + 1)
+        return self.text[self._starts[first] : self._starts[last]].strip()
 
     def closest(self, claim: str) -> str:
         """The passage that shares the most, and the rarest, words with a claim."""
-        scores: dict[int, float] = defaultdict(float)
-        terms = sorted(dict.fromkeys(words.terms(claim)), key=len, reverse=True)
-        for term in terms[:_MOST_TERMS]:
-            passages = self._passages_with(term)
-            for passage in passages:
-                scores[passage] += min(len(term), 6) / len(passages) ** 0.5
-        if not scores:
-            return ""
-        best = max(sorted(scores), key=scores.__getitem__)
-        return self.text[self._starts[best] : self._starts[best + 1]].strip()
+        best = self.index.ranked(Wanted(claim), 1) if self.text else []
+        return self.passage(best[0]) if best else ""
 
-    def _passages_with(self, term: str) -> set[int]:
-        if term not in self._hits:
-            found = self._hits[term] = set()
-            text, at = self.folded, -1
-            for _ in range(_MOST_HITS):
-                if (at := text.find(term, at + 1)) < 0:
-                    break
-                if not (
-                    at and term.isascii() and text[at - 1].isascii() and text[at - 1].isalnum()
-                ):
-                    found.add(bisect_right(self._starts, at) - 1)
-        return self._hits[term]
+    def evidence(self, claim: str) -> str:
+        """The closest passage, and the one beside it if the claim draws on that too."""
+        wanted = Wanted(claim)
+        if not self.text or not (ranked := self.index.ranked(wanted, 3)):
+            return ""
+        best, passages = ranked[0], self.index.passages
+        enough = wanted.weight_in(passages[best]) + _WORTH_ADDING * wanted.total
+        beside = [n for n in ranked if abs(n - best) == 1]
+        used = [
+            best,
+            *(n for n in beside if wanted.weight_in(passages[best], passages[n]) > enough),
+        ]
+        return self.text[self._starts[min(used)] : self._starts[max(used) + 1]].strip()
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -129,3 +137,12 @@ class Shown:
                 starts.append(self.text.rfind(" ", limit - 80, limit) + 1 or limit)
             starts.append(end)
         return starts
+
+
+def _are_in_order(pieces: list[str], text: str) -> bool:
+    at = 0
+    for piece in pieces:
+        if (at := text.find(piece, at)) < 0:
+            return False
+        at += len(piece)
+    return True

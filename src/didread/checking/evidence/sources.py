@@ -8,7 +8,6 @@ from urllib.parse import unquote
 
 from didread.checking.evidence.passages import Shown
 from didread.text import urls, words
-from didread.text.markdown import link_targets
 from didread.values.codes import Code
 from didread.values.ledger import Entry, Grade, Ledger
 
@@ -25,7 +24,10 @@ _NEVER_WHOLE = (
     Code.MORE_PAGES,
     Code.UNREAD_PARTS,
 )
-_DIGIT_RUN = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
+# A search engine's hit may carry any other parameter just to track the click.
+_SELECTING = re.compile(
+    r"\w*id|[a-z]|page\w*|query|search|title|name|lang\w*|version|view|tab|file|path|item|year|date"
+)
 
 
 class Source:
@@ -36,16 +38,42 @@ class Source:
         self.entries: list[Entry] = []
 
     @cached_property
+    def current(self) -> list[Entry]:
+        """Without the views of a text that the page no longer has."""
+        latest = next((entry.version for entry in reversed(self.entries) if entry.version), "")
+        return [entry for entry in self.entries if entry.version in ("", latest)]
+
+    @cached_property
     def grade(self) -> Grade | None:
-        grades = {entry.grade for entry in self.entries}
+        grades = {entry.grade for entry in self.current if not _shows_nothing(entry)}
+        if not grades.intersection(READ) and any(map(_is_a_read, self.entries)):
+            return Grade.PARTIAL  # of an earlier text
         best = next((grade for grade in _BEST_FIRST if grade in grades), None)
         return Grade.FULL if best is Grade.PARTIAL and self._windows_add_up() else best
 
+    @property
+    def is_all_seen(self) -> bool:
+        """Whether nothing that a visitor would read was kept from the model."""
+        whole = [entry for entry in self.current if entry.grade is Grade.FULL] or self.current
+        return self.grade is not Grade.PARTIAL and any(not entry.left_out for entry in whole)
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether the ledger holds a part of it that the model was not shown."""
+        return self.grade is Grade.PARTIAL and bool(self.unseen.text.strip())
+
+    @property
+    def sought(self) -> list[str]:
+        """The words that all of it was searched for in vain."""
+        return [e.sought for e in self.current if e.sought and e.code not in _NEVER_WHOLE]
+
     def _windows_add_up(self) -> bool:
+        if len(self.entries) < 2 or any(entry.version for entry in self.entries):
+            return False  # whoever writes versions has graded the last window already
         if any(entry.code in _NEVER_WHOLE for entry in self.entries):
             return False
         rests = [entry.unseen for entry in self.entries if entry.unseen.strip()]
-        return len(self.entries) > 1 and any(self.shown.has_words([rest]) for rest in rests)
+        return any(self.shown.has_words([rest]) for rest in rests)
 
     @property
     def was_read(self) -> bool:
@@ -56,13 +84,17 @@ class Source:
         """Certainly so, which is more than `not was_read`."""
         return self.grade in (None, Grade.SNIPPET, Grade.FAILED)
 
+    @property
+    def was_a_hit(self) -> bool:
+        return any(entry.grade is Grade.SNIPPET for entry in self.entries)
+
     @cached_property
     def failure(self) -> Entry | None:
         """The failure that still stands: a read clears one, but not a stop that came after."""
         for entry in reversed(self.entries):
             if entry.grade is Grade.FAILED and (self.is_unread or entry.code in STOPS):
                 return entry
-            if entry.grade in READ:
+            if _is_a_read(entry):
                 break
         return None
 
@@ -83,7 +115,7 @@ class Source:
 
     @cached_property
     def unseen(self) -> Shown:
-        return Shown("\n".join(dict.fromkeys(entry.unseen for entry in self.entries)))
+        return Shown("\n".join(dict.fromkeys(entry.unseen for entry in self.current)))
 
     @cached_property
     def is_held(self) -> bool:
@@ -91,7 +123,7 @@ class Source:
         entries = [entry for entry in self.entries if entry.grade is not Grade.FAILED]
         return any(entry.text.strip() not in ("", entry.title) for entry in entries) and not any(
             entry.grade in (Grade.OPAQUE, Grade.UNKNOWN)
-            or (entry.grade in READ and not entry.text and not entry.code)
+            or (_is_a_read(entry) and not entry.text and not entry.code)
             for entry in entries
         )
 
@@ -99,6 +131,15 @@ class Source:
     def is_verbatim(self) -> bool:
         """Whether that text is the page's own words."""
         return self.is_held and all(entry.grade is not Grade.DIGEST for entry in self.entries)
+
+
+def _shows_nothing(entry: Entry) -> bool:
+    """As a search of a page that found no match does."""
+    return entry.grade is Grade.PARTIAL and not entry.text.strip()
+
+
+def _is_a_read(entry: Entry) -> bool:
+    return entry.grade in READ and not _shows_nothing(entry)
 
 
 class Record:
@@ -128,6 +169,10 @@ class Record:
                 self._by_identity.setdefault(urls.identity(alias), source)
         for entry in pages:
             self._by_identity[urls.identity(entry.url)].entries.append(entry)
+        for entry in pages:
+            if entry.grade is Grade.SNIPPET and "?" in entry.url:
+                hit = urls.identity(entry.url)
+                self._by_identity.setdefault(_without_tracking(hit), self._by_identity[hit])
 
     def _failures(self) -> list[Source]:
         """The pages and searches that failed in this turn. A search is a source with no URL."""
@@ -141,7 +186,7 @@ class Record:
         return [s for s in (*self.sources, *searches.values()) if id(s.failure) in now]
 
     def read_addresses(self) -> tuple[str, ...]:
-        read = (entry for entry in self.entries if entry.url and entry.grade in READ)
+        read = (entry for entry in self.entries if entry.url and _is_a_read(entry))
         return tuple(dict.fromkeys(url for entry in read for url in (entry.url, *entry.aliases)))
 
     def knows(self, url: str) -> bool:
@@ -154,30 +199,21 @@ class Record:
     def best_with(self, pattern: str) -> Source | None:
         """The best-seen page whose address matches."""
         search = re.compile(pattern).search
-        matches = [source for key, source in self._addresses if search(key)]
+        matches = [source for key, source in self._addresses if source.grade and search(key)]
         return min(matches, key=lambda s: _BEST_FIRST.index(s.grade), default=None)
 
     @cached_property
     def _addresses(self) -> list[tuple[str, Source]]:
         return [(unquote(key).lower(), source) for key, source in self._by_identity.items()]
 
-    def may_state(self, digits: str) -> list[Source]:
-        """The pages in which to look for a figure: long ones only if they have its very digits."""
-        by_digits, short = self._by_digits
-        run = _DIGIT_RUN.search(digits)
-        return [*(by_digits.get(run[0], ()) if run else self.sources), *short]
-
-    @cached_property
-    def _by_digits(self) -> tuple[dict[str, list[Source]], list[Source]]:
-        by_digits: dict[str, list[Source]] = {}
-        for source in self.sources:
-            for run in () if source.shown.is_short else set(_DIGIT_RUN.findall(source.shown.text)):
-                by_digits.setdefault(run, []).append(source)
-        return by_digits, [source for source in self.sources if source.shown.is_short]
-
     @cached_property
     def hosts(self) -> set[str]:
         return {site(url) for entry in self.entries for url in (entry.url, *entry.aliases) if url}
+
+    @cached_property
+    def read_sites(self) -> set[str]:
+        """With the domains that they are under."""
+        return {domain for page in self.read for domain in domains_of(site(page.url))}
 
     @cached_property
     def read(self) -> list[Source]:
@@ -186,24 +222,26 @@ class Record:
     @cached_property
     def asked(self) -> set[Source]:
         """The pages whose address the user gave."""
-        return {self.source(url) for url in _addresses_in(self.prompt.text)}
+        return {self.source(url) for url in addresses_in(self.prompt.text)}
 
-    @cached_property
-    def offered(self) -> set[str]:
-        """The identities of the addresses in the prompt or a shown page, and of home pages."""
-        found = _addresses_in(self.prompt.text)
-        for source in self.read:
-            targets = link_targets(source.shown.text)
-            found += filter(None, (urls.join(source.url, target) for target in targets))
-            found += _addresses_in(source.shown.text)
-        found += (home for host in self.hosts for home in _home_pages(host))
-        identities = set(map(urls.identity, found))
-        # Shops end their links with a tracking segment, which a writer leaves off.
-        return identities | {re.sub(r"/[^/?]*%3D[^/?]*(?:\?.*)?$", "", key) for key in identities}
+
+def _without_tracking(identity: str) -> str:
+    page, _, query = identity.partition("?")
+    if not re.search(r"[-_\d]", page.partition("/")[2]):
+        return identity  # a path as bare as /watch needs its query
+    kept = [
+        pair for pair in query.split("&") if _SELECTING.fullmatch(pair.partition("=")[0].lower())
+    ]
+    return f"{page}?{'&'.join(kept)}" if kept else page
 
 
 def site(url: str) -> str:
     return urls.host(url if "://" in url else f"https://{url}").removeprefix("www.")
+
+
+def domains_of(host: str) -> list[str]:
+    labels = host.split(".")[-8:]
+    return [".".join(labels[i:]) for i in range(len(labels) - 1)]
 
 
 def printed(url: str) -> str:
@@ -211,12 +249,7 @@ def printed(url: str) -> str:
     return words.one_line("%20".join(urls.redact(url).split()), 200)
 
 
-def _home_pages(host: str) -> list[str]:
-    labels = host.split(".")
-    return [".".join(labels[i:]) for i in range(len(labels) - 1)]
-
-
-def _addresses_in(text: str) -> list[str]:
+def addresses_in(text: str) -> list[str]:
     """Each under every reading of where it ends, since a sentence may run on from it."""
     found: list[str] = []
     for address in urls.found_in(text):

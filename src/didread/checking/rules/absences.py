@@ -9,18 +9,18 @@ from didread.checking.case import LONGEST_CLAIM, Case
 from didread.checking.evidence.sources import Source, printed
 from didread.checking.verdict import Finding, Kind, finding
 from didread.checking.wording import as_words
-from didread.values.ledger import Grade
 
 
 def absences_after_partial(case: Case) -> Iterator[Finding]:
     record = case.record
-    in_general = [page for page in record.read if page in record.asked]
-    in_general = in_general or list(case.first_cites) or record.read
+    in_general = [page for page in case.shelf.read if page in record.asked]
+    in_general = in_general or list(case.first_cites) or case.shelf.read
     for sentence in case.absences:
         previous = case.document.before(sentence)
         cites = case.backing.get(sentence) or case.backing.get(previous or sentence, [])
         pages = [cite.source for cite in cites] or in_general
-        partial = [page for page in pages if page.grade is Grade.PARTIAL]
+        partial = [page for page in pages if page.was_read and not page.is_all_seen]
+        partial = [page for page in partial if not case.was_sought_in_vain(page, sentence)]
         if (
             partial
             and (cites or partial == pages)
@@ -32,7 +32,7 @@ def absences_after_partial(case: Case) -> Iterator[Finding]:
                 printed(partial[0].url),
                 "is said to lack something, but only part of it was shown",
                 url=partial[0].url,
-                place=(sentence.start, sentence.end),
+                place=case.document.place_of([sentence]),
             )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from didread.checking.case import Case, code_of
-from didread.checking.evidence.sources import STOPS, printed
+from didread.checking.evidence.sources import STOPS, Source, printed
 from didread.checking.verdict import Finding, Kind, Level, finding
 from didread.values.ledger import Grade
 
@@ -25,8 +25,15 @@ def hidden_failures(case: Case) -> Iterator[Finding]:
             printed(source.url) or "A search",
             f"{verb}{code_of(source)}, and the answer does not say so",
             url=source.url or None,
-            level=Level.ERROR if was_asked or is_baseless else Level.WARNING,
+            level=Level.ERROR if was_asked or is_baseless else _lesser_level(case, source),
         )
+
+
+def _lesser_level(case: Case, source: Source) -> Level:
+    """A failed search or side fetch is a note, unless the answer may rest on it."""
+    if source.failure and source.failure.code in STOPS:
+        return Level.WARNING
+    return Level.WARNING if source in case.missed else Level.NOTE
 
 
 def _is_baseless(case: Case) -> bool:

@@ -8,12 +8,14 @@ from functools import partial
 from typing import NamedTuple
 
 from didread.checking.answer.layout import masked
+from didread.checking.attribution.claims import Basis, Claim
 from didread.checking.case import Case
 from didread.checking.evidence import numbers
 from didread.checking.evidence.numbers import Date, Number, Numbers, Reading
 from didread.checking.evidence.passages import fold_in_place
-from didread.checking.evidence.sources import Record, Source, printed
+from didread.checking.evidence.sources import Source, printed
 from didread.checking.rules.mixups import is_mixed_up
+from didread.checking.rules.sums import Sums
 from didread.checking.verdict import Finding, Kind, finding
 from didread.checking.wording import Wording, load
 from didread.text import words
@@ -23,75 +25,129 @@ _UNHEDGED_ROUNDING = 0.05
 _EXACT = 1e-9
 
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
-_IN_A_NAME = re.compile(r"(?:[A-Za-z_]|[A-Za-z]-|[#§^/])$")
+_RANGE_START = re.compile(r"\d[\d.,]*+[k%]? ?(?:[-–]|to|and) ?[$€£]?$")
+_NAME = re.compile(r"\d+-[A-Z]\b|\d[DGK]\b|0-9\b|24/7|401\(?k")  # 10-K, 3D, a range of characters
+_IN_A_NAME = re.compile(r"(?:[A-Za-z_](?<!\bv)|[A-Za-z]-|[#§^/]|\b0-)$")
 
 
 class _Figure(NamedTuple):
     start: int
     end: int
+    digits: str  # its longest run of them, to find it by
     is_in: Callable[[Numbers], bool]
-    number: Number | None = None  # if it is a plain one, in digits
+    number: Number | None = None  # if it is a plain one
+    is_rough: bool = False
 
 
 def check_figures(case: Case) -> Iterator[Finding]:
-    document, backing, record = case.document, case.backing, case.record
-    for sentence, cites in backing.items():
-        pages = list(dict.fromkeys(cite.source for cite in cites))
-        if not all(page.is_held for page in pages):
-            continue
-        addresses = Numbers(" ".join(page.url for page in pages))
-        claim = sentence.statement
-        for start, end, is_in, number in _figures(claim, document.wording):
-            holders = [page for page in pages if is_in(page.shown.numbers)]
-            if (
-                any(not (number and is_mixed_up(number, claim, page.shown)) for page in holders)
-                or any(map(is_in, (record.prompt.numbers, addresses)))
-                or document.wording.says("worked_out", sentence.words)
-            ):
+    sums = Sums(case.document, case.record.prompt.text)
+    worked_out: set[float] = set()
+    missing: list[tuple[Claim, _Figure]] = []
+    for claim in case.claims:
+        sentence = claim.sentence
+        if claim.basis is not Basis.CITED and sentence in case.disclosures.failures:
+            continue  # "it gave a 404"
+        for figure in _figures(case.document.with_values(sentence), case.document.wording):
+            if _is_shown(figure, claim, case):
                 continue
-            place = sentence.start + start, sentence.start + end
-            figure = words.one_line(document.text[slice(*place)], 40)
-            if holders:
-                problem = f"is in the shown text of {printed(holders[0].url)}, but of something"
-                problem += " else: the passage that the claim follows gives another figure"
-            else:
-                problem = f"is not in the shown text of {printed(pages[0].url)}: "
-                problem += _whereabouts(figure, is_in, pages, record)
-            yield finding(Kind.FIGURE_NOT_FOUND, figure, problem, url=pages[0].url, place=place)
+            number = figure.number
+            if case.document.wording.says("worked_out", sentence.words) or (
+                number and sums.explain(number, sentence, figure.is_rough)
+            ):
+                worked_out.update(reading.value for reading in (number.readings if number else ()))
+            elif case.is_from_the_pages(claim) and _is_taken_from_a_page(figure, claim):
+                missing.append((claim, figure))
+    for claim, figure in missing:
+        if not (figure.number and figure.number.readings[0].value in worked_out):
+            yield _finding(figure, claim, case)
 
 
-def _whereabouts(
-    figure: str, is_in: Callable[[Numbers], bool], pages: list[Source], record: Record
-) -> str:
-    if any(is_in(page.unseen.numbers) for page in pages):
-        return "it is in the unseen part"
-    digits = max(_DIGITS.findall(figure), key=len, default=figure)
-    for other in record.may_state(digits):
-        if other not in pages and is_in(other.shown.numbers_near(digits)):
-            return f"it is on another page, {printed(other.url)}"
-    return "it was found nowhere"
+def _pages_for(claim: Claim) -> list[Source]:
+    return claim.pages if claim.basis is Basis.CITED else claim.compared or claim.shelf.read[-1:]
+
+
+def _is_shown(figure: _Figure, claim: Claim, case: Case) -> bool:
+    """A cited claim must have it from its own pages, and any other from anything shown."""
+    statement, pages = claim.sentence.statement, _pages_for(claim)
+    is_held = False
+    for page in pages:
+        if figure.is_in(page.shown.numbers_near(figure.digits)) or figure.is_in(page.shown.numbers):
+            if figure.is_rough or not (
+                figure.number and is_mixed_up(figure.number, statement, page.shown)
+            ):
+                return True
+            is_held = True
+    addresses = Numbers(" ".join(page.url for page in pages))
+    if any(map(figure.is_in, (case.record.prompt.numbers, addresses))):
+        return True
+    if claim.basis is Basis.CITED or is_held:
+        return False
+    return bool(
+        _other_page(figure, pages, case)
+        or figure.is_in(case.record.search_text.numbers_near(figure.digits))
+        or any(case.shelf.older_with(figure.digits))
+    )
+
+
+def _is_taken_from_a_page(figure: _Figure, claim: Claim) -> bool:
+    """Where nothing is cited, a figure may as well be the writer's estimate, count or example."""
+    if claim.basis >= Basis.SAID:
+        return True
+    number = figure.number
+    is_a_count = number and not number.unit and number.readings[0].value <= _SMALL
+    is_a_year = number and not number.unit and number.readings[0].is_year
+    return not is_a_count and (claim.follows_a_page or not (figure.is_rough or is_a_year))
+
+
+def _other_page(figure: _Figure, pages: list[Source], case: Case) -> Source | None:
+    others = (page for page in case.shelf.may_state(figure.digits) if page not in pages)
+    return next((p for p in others if figure.is_in(p.shown.numbers_near(figure.digits))), None)
+
+
+def _finding(figure: _Figure, claim: Claim, case: Case) -> Finding:
+    pages = _pages_for(claim) or case.shelf.pages
+    where = f"the shown text of {printed(pages[0].url)}"
+    if holder := next((page for page in pages if figure.is_in(page.shown.numbers)), None):
+        problem = f"is in the shown text of {printed(holder.url)}, but of something else: the"
+        problem += " passage that the claim follows gives another figure"
+    elif any(page.is_cut and figure.is_in(page.unseen.numbers) for page in pages):
+        problem = f"is not in {where}: it is in the unseen part"
+    elif other := _other_page(figure, pages, case):
+        problem = f"is not in {where}: it is on another page, {printed(other.url)}"
+    else:
+        problem = f"is not in {where}" + (": it was found nowhere" * case.shelf.is_all_indexed)
+    place = claim.sentence.start + figure.start, claim.sentence.start + figure.end
+    subject = words.one_line(case.document.text[slice(*place)], 40)
+    return finding(Kind.FIGURE_NOT_FOUND, subject, problem, url=pages[0].url, place=place)
 
 
 def _figures(statement: str, wording: Wording) -> Iterator[_Figure]:
-    text = fold_in_place(statement)
-    if wording.says("spelled", text):
-        starts = {start for start, _ in wording.find("spelled", text)}
-        for number in numbers.spelled_numbers_in(text):
-            if number.start in starts:
-                whole = number._replace(readings=number.readings[:1])
-                before = text[max(0, number.start - 30) : number.start]
-                yield _Figure(number.start, number.end, _test_for(whole, before, wording))
+    text = folded = fold_in_place(statement)
+
+    def figure(start: int, end: int, is_in: Callable[[Numbers], bool]) -> _Figure:
+        digits = max(_DIGITS.findall(folded, start, end), key=len, default=folded[start:end])
+        return _Figure(start, end, digits, is_in)
+
+    def plain(number: Number) -> _Figure:
+        before = text[max(0, number.start - 40) : number.start]
+        is_rough = wording.says("roughly", _RANGE_START.sub("", before))
+        found = figure(number.start, number.end, _test_for(number, is_rough))
+        return found._replace(number=number if number.readings else None, is_rough=is_rough)
+
+    if starts := {start for start, _ in wording.find("spelled", text)}:
+        spelled = (n for n in numbers.spelled_numbers_in(text) if n.start in starts)
+        yield from (plain(number._replace(readings=number.readings[:1])) for number in spelled)
     if _DIGITS.search(text):
-        dates = [_Figure(a, b, partial(_has_date, dates)) for a, b, dates in numbers.dates_in(text)]
+        dates = [figure(a, b, partial(_has_date, dates)) for a, b, dates in numbers.dates_in(text)]
         text = masked(text, ((start, end, "") for start, end, *_ in dates))
-        times = [_Figure(a, b, partial(_has_time, at)) for a, b, at in numbers.times_in(text)]
+        times = [figure(a, b, partial(_has_time, at)) for a, b, at in numbers.times_in(text)]
         text = masked(text, ((start, end, "") for start, end, *_ in times))
         yield from dates + times
         for number in numbers.numbers_in(text):
             before = text[max(0, number.start - 30) : number.start]
-            if _is_a_figure(number, before, text[number.end : number.end + 2], wording):
-                test = _test_for(number, before, wording)
-                yield _Figure(number.start, number.end, test, number if number.readings else None)
+            is_a_name = _NAME.match(statement, number.start)
+            if not is_a_name and _is_a_figure(number, before, text[number.end :][:2], wording):
+                yield plain(number)
 
 
 def _is_a_figure(number: Number, before: str, after: str, wording: Wording) -> bool:
@@ -101,11 +157,10 @@ def _is_a_figure(number: Number, before: str, after: str, wording: Wording) -> b
     return not (is_item or _IN_A_NAME.search(before) or wording.says("numbering", before))
 
 
-def _test_for(number: Number, before: str, wording: Wording) -> Callable[[Numbers], bool]:
+def _test_for(number: Number, is_rough: bool) -> Callable[[Numbers], bool]:
     if not number.readings:
         version = re.compile(rf"(?<![\d.]){re.escape(number.digits)}(?!\d)")
         return lambda shown: version.search(shown.text) is not None
-    is_rough = wording.says("roughly", before)
     return lambda shown: any(
         _has_reading(reading, number.unit, is_rough, shown)
         or _is_in_a_scaled_table(reading, shown)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from didread.checking.answer.document import Document, Sentence
 from didread.checking.answer.layout import BLANK, CODE, LINK, Shape, Span
 from didread.checking.attribution.citations import Cite
 from didread.checking.case import Case
-from didread.checking.evidence.sources import Record, Source, printed
+from didread.checking.evidence.sources import Source, printed
 from didread.checking.verdict import Finding, Kind, Level, finding
 from didread.checking.wording import as_words, language_of
 from didread.text import words
@@ -49,25 +49,22 @@ class _Quotation:
         capitalised = all(word[0].isupper() for word in long_words) and not self.text.isupper()
         return len(long_words) > 2 and capitalised
 
-    @property
-    def opening(self) -> str:
-        """Enough to find it by. No more, since the words may be a page's, and feedback is ours."""
-        start = " ".join(_WORD.findall(self.text)[:4])[:40]
-        if len(cjk := _CJK.findall(self.text)) >= _FEWEST_WORDS:
-            start = "".join(cjk[:_FEWEST_WORDS])
-        return f'The quotation "{start}…"'
-
 
 def check_quotations(case: Case) -> Iterator[Finding]:
-    document, backing, cites, record = case.document, case.backing, case.cites, case.record
+    document, backing, cites = case.document, case.backing, case.cites
+    claims = {claim.sentence: claim for claim in case.claims}
     cited = [page for page in dict.fromkeys(cite.source for cite in cites) if page.grade]
-    in_general = cited if cites else record.read
+    in_general = cited if cites else case.shelf.read
     for quotation in _quotations(document):
         if quotation.is_long and not quotation.is_title:
             pages, is_sure = _attributed_to(quotation, document, backing, in_general)
+            is_unattributed = not pages and quotation.sentence in claims and not quotation.is_block
+            if is_unattributed and case.is_from_the_pages(claim := claims[quotation.sentence]):
+                pages = claim.compared
             pages = [page for page in pages if page.shown.text or not page.is_unread]
-            if pages and (found := _look_for(quotation, pages, is_sure, document, record)):
-                yield found
+            if pages and (found := _look_for(quotation, pages, is_sure, case)):
+                is_error = found.level is Level.ERROR
+                yield replace(found, level=Level.WARNING) if is_error and is_unattributed else found
 
 
 def _quotations(document: Document) -> Iterator[_Quotation]:
@@ -112,11 +109,14 @@ def _attributed_to(
 
 
 def _look_for(
-    quotation: _Quotation, pages: list[Source], is_sure: bool, document: Document, record: Record
+    quotation: _Quotation, pages: list[Source], is_sure: bool, case: Case
 ) -> Finding | None:
+    document, record = case.document, case.record
+
     def report(kind: Kind, problem: str, page: Source, level: Level | None = None) -> Finding:
         place = quotation.place
-        return finding(kind, quotation.opening, problem, url=page.url, place=place, level=level)
+        subject = f"The quotation {document.opening(place)}"
+        return finding(kind, subject, problem, url=page.url, place=place, level=level)
 
     pieces = quotation.pieces
     if record.prompt.has_words(pieces):
@@ -127,7 +127,8 @@ def _look_for(
         problem = f"cannot be checked: the ledger lacks the words of {printed(unheld.url)}"
         return report(Kind.CANNOT_CHECK, problem, unheld)
     page = pages[0]
-    if other := next((other for other in record.sources if other.shown.has_words(pieces)), None):
+    others = case.shelf.may_quote(" ".join(pieces))
+    if other := next((other for other in others if other.shown.has_words(pieces)), None):
         problem = f"is not in {printed(page.url)} but on another page, {printed(other.url)}"
         return report(Kind.QUOTE_NOT_FOUND, problem, page, Level.WARNING) if is_sure else None
     if record.search_text.has_words(pieces):

@@ -11,20 +11,29 @@ from didread.values.ledger import Grade
 
 
 def unread_citations(case: Case) -> Iterator[Finding]:
+    # A search of a page that found nothing backs saying so, and nothing else.
+    searched = {c.source for c in case.cites if case.was_sought_in_vain(c.source, c.sentence)}
+    claimed = (c for c in case.cites if not case.was_sought_in_vain(c.source, c.sentence))
+    relied_on = {c.source for c in claimed if c.source not in searched or not c.sentence.is_entry}
     for source, cite in case.first_cites.items():
         if source.was_read or (source.is_unread and case.disclosures.cover_citing(source)):
+            continue
+        if source not in relied_on:
             continue
         level = None
         if source.grade is Grade.UNKNOWN or (source.grade is None and case.record.has_gaps):
             kind = Kind.CANNOT_CHECK
             problem = "cannot be checked: the record does not keep what a tool returned"
-        elif source.failure:
-            kind, problem = Kind.FAILED, f"could not be read{code_of(source)}"
-        elif source.grade is Grade.SNIPPET:
+        elif source.grade is Grade.SNIPPET and not (source.failure and case.require_citations):
             kind, problem = Kind.SNIPPET_ONLY, "was seen only as a search snippet"
             level = None if case.require_citations else Level.WARNING
+        elif source.failure:
+            kind, problem = Kind.FAILED, f"could not be read{code_of(source)}"
         else:
-            kind, problem = Kind.NEVER_READ, "was never opened"
+            kind = Kind.NEVER_READ
+            problem = (
+                "was opened, but none of it was shown" if source.entries else "was never opened"
+            )
         subject = printed(cite.url)
         yield finding(kind, subject, problem, url=cite.url, place=cite.place, level=level)
 

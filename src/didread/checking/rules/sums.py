@@ -1,0 +1,92 @@
+"""Figures that an answer works out from others beside them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate, permutations
+
+from didread.checking.answer.document import Document, Sentence
+from didread.checking.answer.layout import Shape
+from didread.checking.evidence.numbers import Number, Reading, numbers_in
+from didread.checking.evidence.passages import fold_in_place
+
+_MOST_OPERANDS = 8
+_LONGEST_COLUMN = 30
+_PERIODS = (7, 12, 52, 365, 52 / 12)  # a price a week, given by the month or the year
+
+
+class Sums:
+    def __init__(self, document: Document, prompt: str) -> None:
+        self._document, self._prompt = document, prompt
+        self._numbers: dict[Sentence, list[Number]] = {}
+
+    def explain(self, figure: Number, sentence: Sentence, is_rough: bool) -> bool:
+        """Whether it is a sum, difference, product or share of what stands near it."""
+        reading = figure.readings[0]
+        if reading.is_year and not figure.unit and figure.digits.isdigit():
+            return False
+        near = [n for n in self._in(sentence) if n.start != figure.start]
+        near.sort(key=lambda number: abs(number.start - figure.start))
+        for other in self._document.around(sentence, 2)[::-1]:
+            if other.index < sentence.index and sentence.block.shape is not Shape.ROW:
+                near += self._in(other)[::-1]
+        operands = [*near[:_MOST_OPERANDS], *self._asked]
+        slack = _slack(reading, is_rough)
+        results = (*_results(operands, figure.unit), *self._totals.get(figure.unit, ()))
+        return any(abs(result - reading.value) <= slack for result in results)
+
+    def _in(self, sentence: Sentence) -> list[Number]:
+        if sentence not in self._numbers:
+            found = numbers_in(fold_in_place(sentence.statement))
+            self._numbers[sentence] = [number for number in found if number.readings]
+        return self._numbers[sentence]
+
+    @cached_property
+    def _asked(self) -> list[Number]:
+        return [n for n in numbers_in(fold_in_place(self._prompt[-1000:])) if n.readings][-4:]
+
+    @cached_property
+    def _totals(self) -> dict[str, list[float]]:
+        """Down the last figures of a table's rows or a list's items, by unit."""
+        columns: list[list[Number]] = [[]]
+        for sentence in self._document.sentences:
+            if sentence.block.shape not in (Shape.ROW, Shape.ITEM):
+                columns += [[]] if columns[-1] else []
+            elif len(columns[-1]) < _LONGEST_COLUMN:
+                columns[-1] += self._in(sentence)[-1:]
+        totals: dict[str, list[float]] = defaultdict(list)
+        for column in columns[:_LONGEST_COLUMN]:
+            for unit in {number.unit for number in column}:
+                values = [n.readings[0].value for n in column if n.unit == unit]
+                if len(values) > 1:
+                    totals[unit] += [*list(accumulate(values))[1:][-2:], max(values) - min(values)]
+        return totals
+
+
+def _slack(reading: Reading, is_rough: bool) -> float:
+    """Unhedged, it must be right to its last digit: many sums come near any round number."""
+    if is_rough:
+        return min(reading.step, reading.value / 20)
+    return min(reading.step, reading.scale) / 2
+
+
+def _results(operands: list[Number], unit: str) -> Iterator[float]:
+    values = [(number.readings[0].value, number.unit) for number in operands]
+    values = [(value, its_unit) for value, its_unit in values if value not in (0, 1)]
+    alike = [value for value, its_unit in values if its_unit == unit]
+    yield from list(accumulate(alike))[1:]
+    if unit == "percent":
+        yield from (100 - value for value in alike)
+    elif unit == "money":
+        yield from (result for v in alike for n in _PERIODS for result in (v * n, v / n))
+    for (a, a_unit), (b, b_unit) in permutations(values, 2):
+        if a_unit == b_unit and (unit == a_unit or (unit == "years" and not a_unit)):
+            yield from (a + b, a - b)
+        if a_unit == b_unit and unit in ("percent", ""):
+            yield from (100 * a / b, 100 * abs(a - b) / b) if unit else (a / b,)
+        if b_unit == "percent" != a_unit and unit == a_unit:
+            yield from (a * b / 100, a * (1 + b / 100), a * (1 - b / 100))
+        elif unit == a_unit != "percent" and (b_unit != unit or not unit):
+            yield from (a * b, a / b)

@@ -1,0 +1,1 @@
+"""The scorer that compares a claim with what was shown: `python -m training.support`."""
