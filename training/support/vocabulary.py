@@ -12,8 +12,8 @@ from didread.text import words
 
 FEWEST_PAGES = 5
 # An answer speaks of its sources in these words, which the sources have no need of.
-FRAMING = """article page site website homepage post poster thread author guide tutorial chapter docs
-documentation source piece listing report says said states notes adds mentions claims argues
+FRAMING = """article page site website homepage post poster thread author guide tutorial chapter
+docs documentation source piece listing report says said states notes adds mentions claims argues
 explains describes suggests recommends advises warns points lists gives puts calls according also
 however though although while roughly usually typically both either itself"""
 

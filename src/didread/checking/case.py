@@ -59,7 +59,7 @@ class Case:
 
     @cached_property
     def missed(self) -> set[Source]:
-        """The pages that the user or the answer names as pages, though none by that name was seen."""
+        """The failed pages that the user or the answer names, if none by that name was seen."""
         missed: set[Source] = set()
         asked = re.split(r"(?<=[.?!])\s|\n", self.record.prompt.text[-LONGEST_CLAIM:])
         for prose in (*asked, *(sentence.prose for sentence in self.document.sentences)):

@@ -54,11 +54,8 @@ def is_mixed_up(number: Number, claim: str, page: Shown) -> bool:
         return False
     text = fold_in_place(claim)
     ours = _Setting.of(number, text)
-    passage = fold_in_place(
-        page.closest(
-            f"{claim[max(0, number.start - _REACH // 2) : number.start]} {claim[number.end :][:_REACH]}"
-        )
-    )
+    before = claim[max(0, number.start - _REACH // 2) : number.start]
+    passage = fold_in_place(page.closest(f"{before} {claim[number.end :][:_REACH]}"))
     stated = {reading.value for each in numbers_in(text) for reading in each.readings}
     places, others = [], []
     for found in numbers_in(passage):
