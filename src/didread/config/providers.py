@@ -57,6 +57,12 @@ BUILT_IN = {
     spec.name: spec
     for spec in (
         ProviderSpec("http", readers=("site.plain.HttpReader", "site.rendered.BrowserReader")),
+        ProviderSpec(
+            "site", searchers=("site.searcher.SiteSearcher",), options=_ours("site", "max_pages")
+        ),
+        ProviderSpec(
+            "wayback", readers=("services.wayback.WaybackReader",), options=_ours("wayback", "url")
+        ),
         ProviderSpec("tavily-keyless", searchers=("services.tavily.KeylessSearcher",)),
         _service("agentfetch", "exa.AgentFetchReader"),
         _service("brave", searcher="brave.BraveSearcher"),

@@ -6,6 +6,7 @@ import functools
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from didread.engine.prices import Prices
 from didread.engine.retries import ProviderCall
@@ -20,15 +21,21 @@ from didread.providers.protocol import (
     Searcher,
 )
 from didread.providers.remote import worth_another_try
+from didread.providers.site.scope import Scope
+from didread.providers.site.searcher import SiteSearcher
 from didread.values.attempts import Attempt
 from didread.values.codes import Code, Fault, Status
 from didread.values.deadline import Deadline
 from didread.values.requests import ReadRequest, SearchRequest
 from didread.values.results import Failure, Hits, Page
 
+if TYPE_CHECKING:
+    from didread.engine.mapping import Sites
+
 Outcome = tuple[Page | Failure, Receipt]
 
 _TIME_TO_RECORD = 0.1
+_HITS_TO_FILTER = 20  # a service knows only the host of a site, and not its folder
 _NOT_RENDERED = "No browser was used, so no script was run and nothing was waited for."
 
 
@@ -41,6 +48,16 @@ class Chain:
         self._pauses = pauses
         self._prices: dict[int, Prices] = {}
 
+    @functools.cached_property
+    def sites(self) -> Sites:
+        from didread.engine.mapping import Sites  # most processes never walk a site
+
+        return Sites(self._walker, [r for r in self.readers if r.is_direct and r.renders])
+
+    @property
+    def _walker(self) -> SiteSearcher:
+        return next(each for each in self.searchers if isinstance(each, SiteSearcher))
+
     async def read(
         self, spending: Spending, request: ReadRequest
     ) -> tuple[Page | Failure, list[Outcome]]:
@@ -51,7 +68,12 @@ class Chain:
         outcomes: list[Outcome] = []
         rendered = False
         for place, reader in enumerate(readers):
-            if (best and not request.deadline.left) or not reader.could_help(request, known):
+            if best and not request.deadline.left:
+                break
+            if reader.is_archive and best:
+                best = await self._or_a_copy(spending, reader, request, best, outcomes)
+                continue
+            if not reader.could_help(request, known):
                 continue
             direct = reader.is_direct
             if_slow = known or (Failure(code=Code.TIMEOUT) if direct else None)
@@ -73,21 +95,59 @@ class Chain:
     async def search(
         self, spending: Spending, request: SearchRequest, allows_domain: Callable[[str], bool]
     ) -> Hits | Failure:
-        result: Hits | Failure = Failure(code=Code.BAD_REQUEST, note="No searcher is set up.")
-        for searcher in self.searchers:
-            deadline = _share(request.deadline, searcher is not self.searchers[-1])
+        result: Hits | Failure = Failure(code=Code.BAD_REQUEST, note="No searcher can take it.")
+        searchers = await self._able_to_take(request)
+        for searcher in searchers:
+            deadline = _share(request.deadline, searcher is not searchers[-1])
             turn = replace(request, deadline=deadline.sooner(_TIME_TO_RECORD))
-            attempt = functools.partial(_fit_hits, searcher, turn, allows_domain)
-            result, _ = await self._call(spending, searcher, request.query, deadline, attempt)
-            if isinstance(result, Hits) or not request.deadline.left:
+            if isinstance(searcher, SiteSearcher) and request.site:
+                result = _after_a_walk(result, await self.sites.search(spending, turn))
+            else:
+                attempt = functools.partial(_fit_hits, searcher, turn, allows_domain)
+                found, _ = await self._call(spending, searcher, request.query, deadline, attempt)
+                if isinstance(result, Failure) or (isinstance(found, Hits) and found.hits):
+                    result = found
+            # That a service has nothing from a site may only mean that it has not been there.
+            is_settled = isinstance(result, Hits) and (result.hits or not request.site)
+            if is_settled or not request.deadline.left:
                 break
         return result
 
+    async def _able_to_take(self, request: SearchRequest) -> Sequence[Searcher]:
+        walker = self._walker
+        if not request.site:
+            services = [each for each in self.searchers if each is not walker]
+            return services or [walker] * (not walker.is_companion)
+        is_private = await walker.is_private(request.site, _share(request.deadline, True))
+        # An operator who left out our own reader wants no requests to sites from here.
+        may_walk = not walker.is_companion or any(reader.is_direct for reader in self.readers)
+        able = (each for each in self.searchers if may_walk or each is not walker)
+        return [each for each in able if not (is_private and each.remote)]
+
     def _in_order(self, request: ReadRequest) -> Sequence[Reader]:
+        readers = sorted(self.readers, key=lambda reader: reader.is_archive)
         if request.render is None:
-            return self.readers
-        plain = [reader for reader in self.readers if not reader.renders]
-        return [*(r for r in self.readers if r.renders and request.render), *plain]
+            return readers
+        plain = [reader for reader in readers if not reader.renders]
+        return [*(r for r in readers if r.renders and request.render), *plain]
+
+    async def _or_a_copy(
+        self,
+        spending: Spending,
+        archive: Reader,
+        request: ReadRequest,
+        best: Page | Failure,
+        outcomes: list[Outcome],
+    ) -> Page | Failure:
+        """Only if every reader that heard from the site found the page dead."""
+        heard = (o for o, _ in outcomes if not o.code or o.code.meaning.fault is not Fault.PROVIDER)
+        if not all(archive.could_help(request, outcome) for outcome in (best, *heard)):
+            return best
+        copy, _ = await self._read_with(spending, archive, request, outcomes)
+        if isinstance(copy, Page):
+            return replace(copy, note=f"The page itself failed with {best.code}. {copy.note}")
+        why = copy.note or f"An archived copy could not be had: {copy.code}."
+        return replace(best, note=f"{best.note} {why}".lstrip())
 
     async def _read_with(
         self, spending: Spending, reader: Reader, request: ReadRequest, outcomes: list[Outcome]
@@ -132,10 +192,22 @@ async def _fit_hits(
     allows_domain: Callable[[str], bool],
     receipt: Receipt,
 ) -> Hits | Failure:
-    found = await searcher.search(request, receipt)
+    in_a_folder = request.site and Scope.of(request.site).folder != "/"
+    wider = replace(request, max_results=_HITS_TO_FILTER) if in_a_folder else request
+    found = await searcher.search(wider, receipt)
     if isinstance(found, Failure):
         return found
-    return fit_to_show(replace(found, query=request.query), request.max_results, allows_domain)
+    found = replace(found, query=request.query)
+    return fit_to_show(found, request.max_results, allows_domain, request.site)
+
+
+def _after_a_walk(earlier: Hits | Failure, walked: Hits | Failure) -> Hits | Failure:
+    if isinstance(walked, Hits):
+        return walked
+    if isinstance(earlier, Hits):
+        note = f"The site itself failed with {walked.code}, so none of its pages was looked at."
+        return replace(earlier, note=f"{earlier.note} {note}".lstrip())
+    return earlier if earlier.status is Status.RETRY_LATER else walked
 
 
 def _share(deadline: Deadline, others_wait: bool) -> Deadline:

@@ -10,6 +10,7 @@ from datetime import date
 from email.utils import parsedate_to_datetime
 
 from didread.errors import UsageError
+from didread.providers.site.scope import Scope
 from didread.text import urls
 from didread.text.untrusted_json import Loose
 from didread.text.words import count, one_line
@@ -43,9 +44,12 @@ def hits_from(query: str, rows: Iterable[Loose], retrieved: str | None = None) -
 
 
 def fit_to_show(
-    found: Hits, most: int, allows_domain: Callable[[str], bool] = lambda _: True
+    found: Hits,
+    most: int,
+    allows_domain: Callable[[str], bool] = lambda _: True,
+    site: str | None = None,
 ) -> Hits | Failure:
-    """One hit a page, inside the domain rules, each dated and of bounded length."""
+    """One hit a page, inside the domain rules and the site, each dated and of bounded length."""
     distinct: dict[str, Hit] = {}
     for hit in found.hits:
         with contextlib.suppress(UsageError):
@@ -57,6 +61,9 @@ def fit_to_show(
     notes = [found.note]
     if outside := len(distinct) - len(allowed):
         notes.append(f"Left out: {count(outside, 'result')} outside the domains that are allowed.")
+    if site:
+        scope = Scope.of(site)
+        allowed = [hit for hit in allowed if scope.holds(hit.url)]
     hits = tuple(map(_tidied, allowed[:most]))
     text = "\n\n".join(hit.for_model() for hit in hits)
     return replace(found, hits=hits, text=text, note=" ".join(filter(None, notes)))

@@ -63,6 +63,8 @@ class Provider(Protocol):
     attempts: int  # the most tries at one call
     address: str = ""  # of its service
     is_direct: bool = False  # what it meets is the site's doing, so it is never paused
+    is_archive: bool = False  # its pages are old copies, so it comes last
+    remote: bool = True  # it is someone else's, and is never told a private address
     is_companion: bool = False  # it comes with another, and has no name in the settings
     twins_before: int = 0  # how many with its name and address stand earlier in the chain
 

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from didread.config.providers import BUILT_IN, installed, specs_for
 from didread.errors import UsageError
 from didread.providers.protocol import Reader, Searcher, Services
+from didread.providers.site.searcher import SiteSearcher
 
 Role = Literal["readers", "searchers"]
 
@@ -22,7 +23,12 @@ def readers(services: Services) -> list[Reader]:
 
 
 def searchers(services: Services) -> list[Searcher]:
-    return _chain("searchers", services)
+    """The one that walks a site comes last if it is not named, for searches that name a site."""
+    chain = _chain("searchers", services)
+    if not any(isinstance(searcher, SiteSearcher) for searcher in chain):
+        chain.append(walker := SiteSearcher(services))
+        walker.is_companion = True
+    return chain
 
 
 def _chain(role: Role, services: Services) -> list[Any]:

@@ -25,6 +25,7 @@ class _Own(Provider):
         self.price = dollars(getattr(theirs, "price", 0))
         is_function = isinstance(theirs, functions.FunctionReader | functions.FunctionSearcher)
         self.price_is_estimate = not is_function  # an object may set `receipt.cost` to anything
+        self.remote = bool(getattr(theirs, "remote", True))
         self.attempts = int(getattr(theirs, "attempts", 1))
 
     async def _attempt(
@@ -56,7 +57,6 @@ class OwnReader(_Own, RemoteReader):
             theirs if hasattr(theirs, "read") else functions.as_reader(theirs), services, name
         )
         self.renders = bool(getattr(self._theirs, "renders", False))
-        self.remote = bool(getattr(self._theirs, "remote", True))
 
     def could_help(self, request: ReadRequest, so_far: Page | Failure | None) -> bool:
         if theirs := getattr(self._theirs, "could_help", None):

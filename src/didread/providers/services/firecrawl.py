@@ -18,6 +18,7 @@ from didread.values.codes import Code
 from didread.values.requests import ReadRequest, SearchRequest
 from didread.values.results import Failed, Failure, Hits, Page
 from didread.workers.job import Job
+from didread.workers.turns import Owner
 
 _CREDIT = Decimal("0.005")  # plans differ, and the operator can set the price
 _RESULTS_IN_THE_PRICE = 10
@@ -111,7 +112,8 @@ class FirecrawlReader(_Firecrawl, RemoteReader):
         if text.startswith(_PDF_IN_BASE64):
             url = final_url(facts["url"].text, request.url)
             job = Job(base64.b64decode(text + "=="), url, request.url, 200, {})
-            return (await self._services.parsers.parse(job, request.deadline)).result
+            owner = Owner(request.tenant, request.task_id)
+            return (await self._services.parsers.parse(job, request.deadline, owner)).result
         return await judged(
             text,
             request.url,
