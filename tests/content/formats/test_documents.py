@@ -9,7 +9,8 @@ import pytest
 
 import didread
 from didread.content import limits
-from didread.content.formats import cells, registry
+from didread.content.formats import registry
+from didread.content.formats.office import cells
 from didread.testing.pages import FACT, LAST, pdf
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
@@ -160,7 +161,7 @@ def test_a_chart_gives_its_data():
 
 
 def test_without_the_extra_the_failure_names_it(monkeypatch):
-    monkeypatch.setitem(sys.modules, "mammoth", None)
+    monkeypatch.setitem(sys.modules, "lxml", None)
     result = read(docx(paragraph(FACT)))
     assert result.code == "UNSUPPORTED_TYPE"
     assert "office extra" in result.note
