@@ -21,6 +21,10 @@ _PAGE_TAG = re.compile(r"<(?:html|head|body|title|meta|script|style|link|main|ar
 _STRUCTURE = re.compile(r"<(?:html|head|body|title|meta|script|div|table|h1)[\s>]|<p>.*</p>\s*<p>")
 _MARKDOWN = re.compile(r"^(?:#{1,6} \S|```)", re.MULTILINE)
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[\]{"]|(?:-?\d[\d.]*|true|false|null)\s*,))')
+_NOTEBOOK = re.compile(r'"(?:cell_type|nbformat|kernelspec)" ?:')
+_LFS_POINTER = re.compile(
+    r"version https://(?:git-lfs|hawser)\.github\.com/spec/v1\r?\n(?:ext-.*+\n)*+oid .*+\nsize \d++\s*+"
+)
 _SELF_CLOSED = re.compile(
     r"<(script|title|style|textarea|iframe|noscript|a|div|span)(\s[^<>]*?)?/>|<!\[CDATA\[|\]\]>"
 )
@@ -58,6 +62,10 @@ def detect(body: bytes | str, headers: Mapping[str, str]) -> Format | None:
     if is_media(content_type, start) or _MEDIA.match(start):
         return None
     text = _as_ascii(start, content_type if isinstance(body, bytes) else "")
+    if _LFS_POINTER.fullmatch(text):
+        return Format.LFS_POINTER
+    if _JSON.match(text) and _NOTEBOOK.search(text):
+        return Format.NOTEBOOK
     # A code host shows a file's source this way, and a browser would not render it.
     if declared == "text/plain" and "nosniff" in headers.get("x-content-type-options", ""):
         return Format.TEXT if not _is_binary(text) else None

@@ -1,4 +1,4 @@
-"""JSON and XML replies that hold an error and nothing else."""
+"""Replies that hold only an error, or only a pointer to the file."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from didread.content import walls
+from didread.content.formats.registry import Body
 from didread.text import untrusted_json
 from didread.values.codes import Code
 from didread.values.results import Failure
@@ -53,6 +54,11 @@ def in_xml(text: str) -> Failure | None:
     if len(text) > _LONGEST or not _XML_ERROR.match(text.lstrip()):
         return None
     return Failure(code=walls.notice_in(re.sub("<[^<>]*>", "\n", text)) or Code.ERROR_PAGE)
+
+
+def read_lfs_pointer(_: Body) -> Failure:
+    note = "It is a Git LFS pointer: the file itself is stored at another address."
+    return Failure(code=Code.UNSUPPORTED_TYPE, note=note)
 
 
 def _small_object(text: str) -> dict[str, Any]:

@@ -74,6 +74,8 @@ class Format(Enum):
     TEXT = Spec("formats.texts.read_plain")
     TABLE = Spec("formats.texts.read_as_written")  # CSV or TSV
     JSON = Spec("formats.texts.read_json")
+    NOTEBOOK = Spec("formats.notebooks.read")
+    LFS_POINTER = Spec("formats.envelopes.read_lfs_pointer")
     XML = Spec("formats.texts.read_xml")
     FEED = Spec("formats.feeds.read_feed", has_tags=True)
     SVG = Spec("formats.feeds.read_drawing", has_tags=True)

@@ -31,6 +31,8 @@ def in_font(text: str, font: str) -> str:
     """What text shows when it is set in this font."""
     if not (signs := _FONTS.get(font.lower())):
         return text
+    if signs is _SYMBOL and text.strip() in ("µ", "×"):  # typed as themselves
+        return text
     codes = (ord(each) - _OFFSET * bool(_PRIVATE.match(each)) for each in text)
     return "".join(signs.get(c, chr(c) if c > 0xFF or c <= 0x20 else "\ufffd") for c in codes)
 

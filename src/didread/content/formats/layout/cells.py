@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from didread.content.formats.layout.lines import Line, Rule, Run, reads_leftward
@@ -23,13 +23,8 @@ def is_figure(text: str) -> bool:
 
 def dividers(lines: list[Line]) -> list[float]:
     """The places between columns: the valleys in the count of lines that have text there."""
-    steps = sorted(
-        step
-        for line in lines
-        if len(line.runs) > 1
-        for run in line.runs
-        for step in ((run.left, 1), (run.right, -1))
-    )
+    runs = (run for line in lines for run in line.runs)
+    steps = sorted(step for run in runs for step in ((run.left, 1), (run.right, -1)))
     found: list[float] = []
     depth = peak = 0
     floor: tuple[int, float, float] | None = None  # the lowest and widest place since the peak
@@ -41,7 +36,7 @@ def dividers(lines: list[Line]) -> list[float]:
         elif depth >= peak:
             peak, floor = depth, None
         elif onward - x > 1:
-            here = (depth, x - onward, max(onward - 2, (x + onward) / 2))
+            here = (depth, x - onward, max(onward - 6, (x + onward) / 2))
             floor = min(floor, here) if floor else here
     return found
 
@@ -54,28 +49,29 @@ def by_gaps(lines: list[Line], between: list[float]) -> list[Cells]:
     def at_edge(edges: Counter[int], x: float) -> bool:
         return edges[round(x - 0.3)] > 1 or edges[round(x + 0.3)] > 1
 
+    def column_of(left: float, right: float, size: float) -> int:
+        return bisect(between, left + min((right - left) / 2, 2 * size))
+
+    def breaks(run: Run) -> Iterator[int]:
+        first = 0
+        for n, (before, word) in enumerate(pairwise(run.words), 1):
+            here = column_of(run.words[first][0], before[1], run.size)
+            if word[2][0] != " " or column_of(word[0], word[1], run.size) <= here:
+                continue
+            is_gap = (
+                word[0] - before[1] > (0.75 if run.fixed or len(run.words) > 6 else 0.45) * run.size
+            )
+            are_figures = is_figure(before[2]) and is_figure(word[2])
+            if is_gap or are_figures or at_edge(starts, word[0]) or at_edge(ends, before[1]):
+                yield (first := n)
+
     table = []
     for line in lines:
         cells: Cells = {}
         for run in line.runs:
-            words, first = run.words, 0
-            if bisect(between, run.left) != bisect(between, run.right):
-                for n, (before, word) in enumerate(pairwise(words), 1):
-                    column = bisect(between, words[first][0])
-                    if word[2][0] != " " or bisect(between, word[0] + 2) == column:
-                        continue
-                    is_gap = word[0] - before[1] > 0.45 * run.size
-                    are_figures = is_figure(before[2]) and is_figure(word[2])
-                    if (
-                        is_gap
-                        or are_figures
-                        or at_edge(starts, word[0])
-                        or at_edge(ends, before[1])
-                    ):
-                        put(cells, bisect(between, words[first][0] + 2), run.part(words[first:n]))
-                        first = n
-            rest = run.part(words[first:]) if first else run
-            put(cells, bisect(between, rest.left + 2), rest)
+            is_in_one = bisect(between, run.left) == bisect(between, run.right)
+            for part in [run] if is_in_one else run.split(breaks(run)):
+                put(cells, column_of(part.left, part.right, part.size), part)
         table.append(cells)
     return _with_headings_over_their_columns(table)
 
@@ -93,14 +89,16 @@ def _with_headings_over_their_columns(table: list[Cells]) -> list[Cells]:
     for n, cells in enumerate(table):
         for column in cells:
             used.setdefault(column, set()).add(n)
-    moves = {}
+    first_record = next((n for n, cells in enumerate(table[:5]) if _is_record(cells)), 1)
+    head = set(range(first_record))
+    moves: dict[int, int] = {}
     for left, right in pairwise(sorted(used)):
-        if left in moves:
+        if left in moves or len(table) < 3:
             continue
-        apart = used[left].isdisjoint(used[right]) and len(table) > 2
-        upper, lower = sorted((used[left], used[right]), key=min)
-        is_sign = all(table[n][left].text in "$€£¥" for n in used[left] if n)
-        if (apart and upper == {0} and len(lower) > 1 and left) or (is_sign and used[left] != {0}):
+        is_apart = left and used[left].isdisjoint(used[right])
+        has_one_heading = head.isdisjoint(used[left]) != head.isdisjoint(used[right])
+        signs = [table[n][left].text for n in used[left] - head]
+        if (is_apart and has_one_heading) or (signs and all(s in "$€£¥" for s in signs)):
             moves[right] = left
     for cells in table if moves else ():
         for column in moves.keys() & cells.keys():
@@ -193,6 +191,8 @@ def crossing(rules: list[Rule], lines: list[Line]) -> list[float]:
 def text_of(runs: list[Run]) -> str:
     """A line break stays, for whoever decides about the hyphen before it."""
     text = "\r".join([run.text for run in runs]).replace("|", r"\|")
+    if text.endswith((". . .", "....")):  # dots that lead the eye to the next cell
+        text = text.rstrip(". ") or text
     return text.replace("-\r", "-\v").replace("\r", " ")
 
 

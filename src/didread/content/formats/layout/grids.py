@@ -114,8 +114,15 @@ def _parted(line: Line, down: list[Rule]) -> Iterator[tuple[float, Run]]:
         if (n := bisect(walls, run.left + 1)) == bisect(walls, run.right - 1):
             yield walls[n - 1], run
             continue
-        for n, words in groupby(run.words, lambda word: bisect(walls, (word[0] + word[1]) / 2)):
-            yield walls[n - 1], run.part(list(words))
+        breaks = (
+            n
+            for n, (a, b) in enumerate(pairwise(run.words), 1)
+            if bisect(walls, (a[0] + a[1]) / 2) != bisect(walls, (b[0] + b[1]) / 2)
+            and (b[2][0] == " " or abs(b[0] - a[1]) > 0.5)
+        )
+        for part in run.split(breaks):
+            left, right, _ = part.words[0]
+            yield walls[bisect(walls, min((left + right) / 2, left + 2 * run.size)) - 1], part
 
 
 def _unruled_gaps(lines: list[Line], walls: list[float]) -> list[float]:
@@ -128,7 +135,8 @@ def _unruled_gaps(lines: list[Line], walls: list[float]) -> list[float]:
     ]
     if 2 * len(gaps) < max(len(lines), 5):
         return []
-    return [x for x in cells.dividers(lines) if 2 * sum(a < x < b for a, b in gaps) >= len(lines)]
+    between = cells.dividers([line for line in lines if len(line.runs) > 1])
+    return [x for x in between if 2 * sum(a < x < b for a, b in gaps) >= len(lines)]
 
 
 def _fill_tall_cells(rows: list[Row], across: list[Rule], floors: list[float]) -> None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -15,7 +16,9 @@ WIDEST_SPACE = 0.85  # in ems; a wider gap ends a run
 NARROWEST_SPACE = 0.15
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _BLANK_TO_FILL = re.compile(r"___|\.\.\.\.|……")
-_MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
+_MIRRORED = str.maketrans("()[]", ")(][")
+_OPENS = re.compile(r"(?<!\S)[)\]](?=\w)")
+_CLOSES = re.compile(r"(?<=\S)[(\[](?![\w()\[\]\"'])")
 
 
 @dataclass(slots=True)
@@ -39,6 +42,10 @@ class Run:
 
     def part(self, words: list[Word]) -> Run:
         return Run(words[0][0], words[-1][1], self.y, self.size, words, self.order, self.fixed)
+
+    def split(self, before: Iterable[int]) -> list[Run]:
+        """At these places in its words."""
+        return [self.part(self.words[a:b]) for a, b in pairwise([0, *before, len(self.words)])]
 
 
 class Rule(NamedTuple):
@@ -64,7 +71,8 @@ class Line:
 
     @property
     def fixed(self) -> bool:
-        return all(run.fixed for run in self.runs)
+        is_numbered = len(self.runs) > 1 and self.runs[0].words[0][2].isdigit()
+        return all(run.fixed for run in self.runs[is_numbered:])
 
 
 def in_lines(runs: list[Run]) -> list[Line]:
@@ -88,7 +96,7 @@ def mend(line: Line) -> None:
     for run in line.runs[1:]:
         last = runs[-1]
         gap = run.left - last.right
-        if gap > 0.5 * line.size:
+        if gap > 0.5 * line.size and not (gap < 2 * line.size and _is_stretched(last, run)):
             runs.append(run)
             continue
         left, right, text = run.words[0]
@@ -99,6 +107,17 @@ def mend(line: Line) -> None:
             last.words = sorted((a, b, f" {word.strip()}") for a, b, word in last.words)
         last.right, last.fixed = max(last.right, run.right), last.fixed and run.fixed
     line.runs = runs
+
+
+def _is_stretched(before: Run, after: Run) -> bool:
+    """Whether the gap between them is a space of justified prose, as wide ones beside it show."""
+    run = max(before, after, key=lambda each: len(each.words))
+    spaces = sorted(b[0] - a[1] for a, b in pairwise(run.words) if b[2][0] == " ")
+    if len(spaces) < 3 or run.fixed:
+        return False
+    usual, ends_sentence = spaces[len(spaces) // 2], before.words[-1][2][-1] in ".:;?!"
+    limit = (3.2 if ends_sentence else 1.5) * usual
+    return usual > 0.36 * run.size and after.left - before.right < limit
 
 
 def _has_blank(run: Run) -> bool:
@@ -123,7 +142,8 @@ def _as_read(words: list[Word]) -> str:
         if pieces[n] in ".,:/-" and kinds[n - 1] == kinds[n + 1] == "digit":
             kinds[n] = "digit"
     for n, piece in enumerate(pieces):
-        if piece in "%$€£₪°" and "digit" in kinds[max(0, n - 1) : n + 2]:
+        beside = kinds[n - 1 : n] if piece in "%°" else kinds[n + 1 : n + 2]
+        if piece in "%°$€£₪" and beside == ["digit"]:
             kinds[n] = "digit"
     # What lies between two letters that run against the line goes with them.
     against = "latin" if leftward else "leftward"
@@ -138,7 +158,11 @@ def _as_read(words: list[Word]) -> str:
     for is_inset, group in groupby(zip(inset, kinds, pieces, strict=True), lambda each: each[0]):
         span = [each[1:] for each in group]
         spans.append(_reversed(span) if is_inset != leftward else "".join(p for _, p in span))
-    return "".join(reversed(spans) if leftward else spans)
+    if not leftward:
+        return "".join(spans)
+    # Programs differ on whether a bracket is stored as it looks or as it means.
+    text = _OPENS.sub(lambda found: found[0].translate(_MIRRORED), "".join(reversed(spans)))
+    return _CLOSES.sub(lambda found: found[0].translate(_MIRRORED), text)
 
 
 def _kind(piece: str) -> str:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from didread.content.formats.layout import columns, grids, tables
 from didread.content.formats.layout.lines import Line, Rule, Run, mend
+from didread.content.formats.listings import as_prose, fenced
 
-_LIKE_MARKUP = re.compile(r"^(?=#{1,6}(?: |$)|```|~~~)", re.MULTILINE)
 _WIDEST_INDENT = 60
 
 
@@ -69,7 +68,7 @@ def _paragraph(lines: list[Line], usual_size: float) -> str:
     is_heading = lines[0].size > 1.18 * usual_size and len(lines) < 3 and 3 < len(text) < 120
     if is_heading and text[-1] not in ".,;" and any(map(str.isalpha, text)):
         return "### " + text.replace("-\n", "-\v").replace("\n", " ")
-    return _LIKE_MARKUP.sub(r"\\", text) if "#" in text or "``" in text or "~" in text else text
+    return as_prose(text)
 
 
 def _listing(paragraphs: list[list[Line]]) -> str:
@@ -87,7 +86,5 @@ def _listing(paragraphs: list[list[Line]]) -> str:
         return text
 
     text = "\n\n".join("\n".join(map(typed, lines)) for lines in paragraphs)
-    if "\n" not in text:  # an address or a name, as likely as not
-        return _LIKE_MARKUP.sub(r"\\", text)
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence}\n{text}\n{fence}"
+    # One line is an address or a name, as likely as not.
+    return fenced(text) if "\n" in text else as_prose(text)

@@ -7,18 +7,24 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from didread.content.formats.layout import cells
-from didread.content.formats.layout.lines import Line, Rule
+from didread.content.formats.layout.lines import Line, Rule, Run
 
 _MARKER = re.compile(
     r"[^\w\s]|[o\ue000-\uf8ff]|[(\[]?(?:\d{1,3}|[a-zA-Z]|[ivx]{1,5})[.)\]]|\[\w+\]"
 )
 _LEADER = re.compile(r"(?:\. ?){5}")
+_NARROWEST_GAP = 0.48  # ems
 _MOST_COLUMNS = 60
 _MOST_LINES_BETWEEN_ROWS = 12
 
 
 def among(lines: list[Line], rules: list[Rule]) -> Iterator[Line | str]:
     """The lines, with those of each table replaced by its Markdown."""
+    if sum(len(line.runs) > 1 for line in lines) < 2:
+        yield from lines
+        return
+    for line in lines:
+        line.runs = [part for run in line.runs for part in _at_narrow_gaps(run)]
     done = n = 0
     while n < len(lines):
         if not _has_cells(lines[n]):
@@ -31,6 +37,23 @@ def among(lines: list[Line], rules: list[Rule]) -> Iterator[Line | str]:
             done = last
         n = last
     yield from lines[done:]
+
+
+def _at_narrow_gaps(run: Run) -> list[Run]:
+    """Cells may be little more than a space apart, where one is set right and the next left."""
+    words, wide = run.words, _NARROWEST_GAP * run.size
+    places = [n for n in range(1, len(words)) if words[n][0] - words[n - 1][1] > wide]
+    if not places or run.fixed:
+        return [run]
+    spaces = [b[0] - a[1] for a, b in pairwise(words) if b[2][0] == " "]
+    usual = min(spaces, default=0)
+    if usual > wide:  # a loose line of prose, or a row of single words
+        return run.split(places) if len(spaces) < 3 or cells.is_figure(words[-1][2]) else [run]
+    return run.split(
+        n
+        for n in places
+        if words[n][0] - words[n - 1][1] > 1.8 * usual and words[n - 1][2][-1] not in ".,:;?!"
+    )
 
 
 def _has_cells(line: Line) -> bool:
@@ -118,12 +141,29 @@ def _table(lines: list[Line], rules: list[Rule]) -> str | None:
         max(len(line.runs) for line in full) < 4 and all(line.text[-1] != "%" for line in full)
     ):
         return None  # a list of contents, which reads well as lines
-    if not 0 < len(between := cells.dividers(lines)) < _MOST_COLUMNS:
+    if _are_numbered(full):
+        return None
+    fullest = max(full, key=lambda line: len(line.runs))
+    within = [line for line in lines if len(line.runs) > 1 or not _bridges(line, fullest)]
+    if not 0 < len(between := cells.dividers(within)) < _MOST_COLUMNS:
         return None
     if len(full) < 4 and not _are_aligned(full):
         return None
     rows = cells.in_rows(lines, cells.by_gaps(lines, between), cells.crossing(rules, lines))
-    return cells.markdown(rows) if sum(len(row) > 1 for row in rows) > 1 else None
+    is_sparse = 4 * sum(map(len, rows)) < len(rows) * len(between)  # as a chart's labels are
+    return None if is_sparse or sum(len(row) > 1 for row in rows) < 2 else cells.markdown(rows)
+
+
+def _are_numbered(lines: list[Line]) -> bool:
+    """Whether the first column only counts them, as in a bill, a list of notes or a listing."""
+    firsts = [line.runs[0].text for line in lines]
+    return all(len(line.runs) == 2 for line in lines) and all(
+        a.isdecimal()
+        and len(a) < 6
+        and b == str(int(a) + 1)
+        and not cells.is_figure(line.runs[1].text)
+        for (a, b), line in zip(pairwise(firsts), lines, strict=False)
+    )
 
 
 def _are_aligned(lines: list[Line]) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 import anydoc
 
 from didread.content.formats import symbols
+from didread.content.formats.listings import as_prose, fenced
 from didread.content.formats.office import writing
 from didread.content.formats.office.reading import Reading, Refused
 from didread.values.codes import Code
@@ -20,7 +21,6 @@ _CODES: dict[type[Exception], Code] = {
     anydoc.ResourceLimitError: Code.OVER_LIMIT,
 }
 _HEADING = re.compile("^#{1,6} ")
-_LIKE_MARKUP = re.compile(r"^(?=#{1,6} |```|~~~)", re.MULTILINE)
 
 
 def blocks(data: bytes, kind: anydoc.Format | None, reading: Reading) -> Iterator[str]:
@@ -49,7 +49,7 @@ class _Writer:
                 title = " ".join(self._inlines(block.content).split())
                 return title and f"{'#' * block.level} {title}"
             case "paragraph":
-                return _LIKE_MARKUP.sub(r"\\", self._inlines(block.content).strip())
+                return as_prose(self._inlines(block.content).strip())
             case "list":
                 return "\n".join(self._items(block.list))
             case "table":
@@ -62,8 +62,7 @@ class _Writer:
             case "block_quote":
                 return "> " + "\n\n".join(self.blocks(block.blocks)).replace("\n", "\n> ")
             case "code_block":
-                fence = "`" * max(3, 1 + max(map(len, re.findall("`+", block.text)), default=0))
-                return f"{fence}\n{block.text.rstrip()}\n{fence}"
+                return fenced(block.text)
             case "math":
                 return f"$${block.text}$$"
         return ""

@@ -27,7 +27,8 @@ def text(holder: Any) -> str:
             if numbering is not None:
                 counts[level] = counts.get(level, int(numbering.get("startAt", 1)) - 1) + 1
                 kind = numbering.get("type", "")
-                words = f"{writing.ordinal(counts[level], kind)}{')' if 'Paren' in kind else '.'} {words}"
+                stop = ")" if "Paren" in kind else "."
+                words = f"{writing.ordinal(counts[level], kind)}{stop} {words}"
         lines.append("  " * level + words)
     return "\n".join(lines)
 

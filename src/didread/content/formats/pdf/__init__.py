@@ -13,7 +13,7 @@ from pypdfium2 import raw
 
 from didread.content import limits
 from didread.content.formats import ocr
-from didread.content.formats.pdf import pages, spelling
+from didread.content.formats.pdf import characters, pages
 from didread.content.formats.registry import Body, can_recognise
 from didread.content.formats.sheets import Sheet, joined
 from didread.content.formats.texts import tidy
@@ -102,7 +102,7 @@ def _recognise(document: Any, sheets: list[Sheet], deadline: Deadline | None) ->
         except TimeoutError:
             return False
         # What gives no more than its stamp may be handwriting, or in a script that is not known.
-        if text and len(text) > 1.1 * len(sheet.text.replace(spelling.UNKNOWN, "")) + 3:
+        if text and len(text) > 1.1 * len(sheet.text.replace(characters.UNKNOWN, "")) + 3:
             sheets[index] = Sheet(text, recognised=True)
     return True
 

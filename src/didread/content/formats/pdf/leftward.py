@@ -41,6 +41,14 @@ def _is_mark(character: str) -> bool:
     return unicodedata.category(character) == "Mn"
 
 
+def _in_order(glyph: str) -> str:
+    """PDFium reverses a ligature's letters with the rest, unless Unicode has that ligature."""
+    letters = "".join(each for each in glyph if not _is_mark(each))
+    if len(letters) < 2 or letters in ("لا", "لأ", "لإ", "لآ", "الله", "لله"):
+        return glyph
+    return letters[::-1] + "".join(filter(_is_mark, glyph))
+
+
 def _from_the_left(
     line: list[tuple[float, int, float]], text: str
 ) -> Iterator[tuple[int, str, str]]:
@@ -50,6 +58,6 @@ def _from_the_left(
         letters = "".join(text[index] for index in indices)
         if shown := _SPACE.sub("", letters):
             if RIGHT_TO_LEFT.match(shown):
-                shown = unicodedata.normalize("NFKC", shown)  # letters, for their joined shapes
+                shown = unicodedata.normalize("NFKC", _in_order(shown))  # letters, for shapes
             yield indices[0], space, shown
         space = "" if shown else " "

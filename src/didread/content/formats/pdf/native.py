@@ -24,6 +24,7 @@ def _direct(function: Any, result: Any = c_int) -> Any:
 
 char_origin = _direct(raw.FPDFText_GetCharOrigin)
 char_box = _direct(raw.FPDFText_GetLooseCharBox)
+char_font = _direct(raw.FPDFText_GetFontInfo)
 char_code = _direct(raw.FPDFText_GetUnicode)
 char_matrix = _direct(raw.FPDFText_GetMatrix)
 char_object = _direct(raw.FPDFText_GetTextObject, c_void_p)

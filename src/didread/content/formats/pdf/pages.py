@@ -5,13 +5,22 @@ from __future__ import annotations
 from bisect import bisect
 from collections import defaultdict
 from contextlib import closing
+from itertools import pairwise
 from typing import Any
 
 from pypdfium2 import raw
 
 from didread.content.formats.layout import page as layout
 from didread.content.formats.layout.lines import RIGHT_TO_LEFT, Rule, Run
-from didread.content.formats.pdf import additions, drawing, leftward, spelling, visibility, words
+from didread.content.formats.pdf import (
+    additions,
+    characters,
+    drawing,
+    leftward,
+    spelling,
+    visibility,
+    words,
+)
 from didread.content.formats.pdf.drawing import Patch
 from didread.content.formats.pdf.native import Box
 from didread.content.formats.pdf.words import SLANTED, Stroke, turned
@@ -19,6 +28,7 @@ from didread.content.formats.sheets import Sheet
 
 _MARGIN = 0.12  # of the page, where stamps and running heads go
 _LONGEST_STAMP = 300  # characters, if it is in the middle of the page
+_LONGEST_HEADING = 50  # characters, over a column
 _MOST_ORNAMENTS = 12  # paths on a page that is otherwise blank
 
 
@@ -34,18 +44,17 @@ def read(document: Any, index: int) -> Sheet:
 
 def _sheet(page: Any, added: additions.Additions) -> Sheet:
     with closing(page.get_textpage()) as textpage:
-        characters = words.text_of(textpage)
-        is_leftward = not characters.isascii() and RIGHT_TO_LEFT.search(characters)
-        tokens = (leftward if is_leftward else words).tokens(textpage, characters)
+        given, is_garbled = characters.of(textpage)
+        is_leftward = not given.isascii() and RIGHT_TO_LEFT.search(given)
+        tokens = (leftward if is_leftward else words).tokens(textpage, given)
         strokes = words.strokes(textpage, tokens)
     drawn, edges = drawing.of(page), page.get_bbox()
     pictures = [patch for patch in drawn.patches if patch.is_picture]
     cover = sum(_area(patch.box, edges) for patch in pictures) / max(_area(edges, edges), 1)
     shown, layer = visibility.sorted_out(page, strokes, drawn, pictures if cover > 0.6 else [])
-    is_garbled = spelling.mark_unknown(shown + layer)
     text = spelling.respelled(_laid_out(shown + layer, drawn.rules, added))
-    if is_garbled or spelling.is_cipher(text):
-        return Sheet("" if spelling.is_cipher(text) else text, unread=True)
+    if (is_cipher := characters.is_cipher(text)) or is_garbled:
+        return Sheet("" if is_cipher else text, unread=True)
     comments = (f"Comment: {comment}" for comment in added.comments)
     text = "\n\n".join(filter(None, (text, *comments)))
     if not shown and not layer:
@@ -82,6 +91,8 @@ def _laid_out(strokes: list[Stroke], rules: list[Box], added: additions.Addition
         by_turn[stroke.ink.turn].append(stroke.run)
     slanted = by_turn.pop(SLANTED, [])
     turns = sorted(by_turn, key=lambda turn: -sum(len(run.words) for run in by_turn[turn])) or [0]
+    for turn in turns[1:]:
+        by_turn[turns[0]] += _stood_up(by_turn[turn], (turn - turns[0]) % 4)
     parts = []
     for turn in turns:
         runs = by_turn[turn]
@@ -92,9 +103,46 @@ def _laid_out(strokes: list[Stroke], rules: list[Box], added: additions.Addition
         for run in runs:
             if (last := run.words[-1])[2][-1] in "\ufffe\xad":
                 run.words[-1] = (last[0], last[1], last[2][:-1] + "-")
-        parts.append(layout.markdown(runs, level, upright))
+        parts.append(
+            _as_drawn(runs) if _runs_downward(runs) else layout.markdown(runs, level, upright)
+        )
     parts += [layout.markdown([run], [], []) for run in slanted]
     return "\n\n".join(filter(None, parts)).replace("\ufffe", "-")
+
+
+def _runs_downward(runs: list[Run]) -> bool:
+    """Whether this is Chinese or Japanese in upright lines, whose runs are one character wide."""
+    narrow = [run for run in runs if run.right - run.left < 1.6 * run.size]
+    if len(narrow) < max(3, 0.6 * len(runs)):
+        return False
+    return 2 * sum(run.words[0][2][-1] >= "\u3000" for run in narrow) > len(runs)
+
+
+def _as_drawn(runs: list[Run]) -> str:
+    breaks = ("\n" * (abs(a.left - b.left) > 0.8 * a.size) for a, b in pairwise([runs[0], *runs]))
+    return "".join(start + run.text for start, run in zip(breaks, runs, strict=True))
+
+
+def _stood_up(runs: list[Run], turn: int) -> list[Run]:
+    """Take out the short runs that stand side by side on end, as narrow columns' headings do."""
+    short = (
+        [run for run in runs if len(run.text) <= _LONGEST_HEADING]
+        if turn != 2 and len(runs) < 200
+        else []
+    )
+    stood, rest = [], []
+    for run in runs:
+        if (
+            len(run.text) > _LONGEST_HEADING
+            or sum(o.left < run.right and run.left < o.right for o in short) < 2
+        ):
+            rest.append(run)
+            continue
+        x, y = (run.y - 0.7 * run.size, -run.left) if turn == 1 else (-run.y, run.right)
+        word = (x, x + 0.7 * run.size, f" {run.text}")
+        stood.append(Run(word[0], word[1], y, run.size, [word], run.order))
+    runs[:] = rest
+    return stood
 
 
 def _turned(box: Box, turn: int) -> Box:

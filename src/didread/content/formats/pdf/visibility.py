@@ -12,12 +12,12 @@ from typing import Any
 
 from pypdfium2 import raw
 
+from didread.content.formats.layout.lines import Word
 from didread.content.formats.pdf import native
 from didread.content.formats.pdf.drawing import Drawing, Patch, is_on_a_layer
 from didread.content.formats.pdf.native import Box
 from didread.content.formats.pdf.words import SLANTED, Stroke
 
-_SMALLEST = 1.5  # points
 _LEAST_CONTRAST = 12  # of 255
 _MOST_PATCHES = 400  # with more, drawing the page is quicker than comparing with each
 _PIXELS = 1000  # along the longer side
@@ -68,7 +68,7 @@ def sorted_out(
         if not stroke.ink.is_painted:
             if any(overlap(box, patch.box) for patch in pictures):
                 layer.append(stroke)
-        elif stroke.run.size >= _SMALLEST:
+        else:
             (suspects if _is_suspect(stroke, box, drawing) else shown).append(stroke)
     unseen: list[Stroke] = []
     if suspects:
@@ -97,6 +97,12 @@ def _is_suspect(stroke: Stroke, box: Box, drawing: Drawing) -> bool:
         a, b, c, d = patch.box
         if b < top and bottom < d and a < right - 1 and left + 1 < c:
             if patch.order > order:
+                return True
+            if (
+                patch.shade is not None
+                and abs(patch.shade - stroke.ink.shade) < _LEAST_CONTRAST
+                and not _holds(patch.box, box)
+            ):
                 return True
             is_flat = patch.shade is not None and _holds(patch.box, box)
             behind = patch.shade if is_flat else None
@@ -159,15 +165,15 @@ def _by_drawing(page: Any, suspects: list[Stroke], edges: Box) -> tuple[list[Str
             seen.append(stroke)
             continue
         # A bar may cover one word of a line. A stop or a dash goes with the word before it.
-        kept, is_seen = [], shows(stroke)
-        for word in run.words if is_seen else ():
-            if word[1] - word[0] > 0.9 * run.size and any(map(str.isalnum, word[2])):
-                inset = (word[0] + 0.2 * run.size, word[1] - 0.2 * run.size, word[2])
-                is_seen = shows(Stroke(run.part([inset]), stroke.ink))
-            else:
-                is_seen = is_seen or shows(Stroke(run.part([word]), stroke.ink))
-            if is_seen:
-                kept.append(word)
+        kept: list[Word] = []
+        is_seen = shows(stroke)
+        spaces = (n for n, word in enumerate(run.words) if n and word[2][0] == " ")
+        for word in run.split(spaces) if is_seen else ():
+            if word.right - word.left > 0.9 * run.size and any(map(str.isalnum, word.text)):
+                word.left, word.right = word.left + 0.2 * run.size, word.right - 0.2 * run.size
+                is_seen = False
+            if is_seen := is_seen or shows(Stroke(word, stroke.ink)):
+                kept += word.words
         if kept:
             seen.append(Stroke(run.part(kept), stroke.ink, stroke.objects))
         else:

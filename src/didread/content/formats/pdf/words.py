@@ -23,6 +23,7 @@ _TOKEN = re.compile(
 _FIXED_FONT = re.compile(rb"mono(?!type)|courier|consol|menlo|typewr|[a-z]{2}tt\d|txtt|t1xtt", re.I)
 _POWER = re.compile(r"[\d+−–-]")
 _TURNS = {(1, 0): 0, (0, 1): 1, (-1, 0): 2, (0, -1): 3}
+_SMALLEST = 1.5  # points
 SLANTED = 4
 
 _point, (_to_x, _to_y) = native.results(c_double, 2)
@@ -36,7 +37,6 @@ class Ink(NamedTuple):
     turn: int  # quarter turns to the left, or SLANTED
     shade: float
     is_painted: bool
-    is_unmapped: bool
 
 
 @dataclass(slots=True)
@@ -70,43 +70,30 @@ class _Styles:
             native.char_size(characters, index),
             native.render_mode(item),
             native.font_of(item),
-            native.is_unmapped(characters, index),
         )
         if not (style := self._known.get(key)):
             style = self._known[key] = _style(*key[2:])
         return style
 
 
-def _style(size: float, mode: int, font: int, unmapped: int) -> tuple[Ink, float, bool]:
+def _style(size: float, mode: int, font: int) -> tuple[Ink, float, bool]:
     a, b, c, d = (math.copysign(1, size) * each for each in _floats[:4])
     scale = math.hypot(a, b) or 1
     is_square = min(abs(a), abs(b)) < 0.1 * scale
     turn = _TURNS.get((round(a / scale), round(b / scale)), 0) if is_square else SLANTED
     is_outlined = mode in (1, 2, 5, 6)
     is_painted = is_outlined or (mode != 3 and _colour[3] > 12)
-    ink = Ink(turn, -99 if is_outlined else shade(*_colour[:3]), is_painted, unmapped == 1)
-    return ink, abs(size * (a * d - b * c)) / scale, _is_fixed(font)
+    name, size = _font_name(font), abs(size * (a * d - b * c)) / scale
+    is_legible = size >= _SMALLEST or not name
+    ink = Ink(turn, -99 if is_outlined else shade(*_colour[:3]), is_painted and is_legible)
+    return ink, size, _FIXED_FONT.search(name) is not None
 
 
-def _is_fixed(address: int) -> bool:
+def _font_name(address: int) -> bytes:
+    """Empty for a Type 3 font, which may have any scale."""
     font, name = ctypes.cast(address, raw.FPDF_FONT), ctypes.create_string_buffer(128)
     raw.FPDFFont_GetBaseFontName(font, name, len(name))
-    return _FIXED_FONT.search(name.value) is not None
-
-
-def text_of(textpage: Any) -> str:
-    """A character for each of PDFium's, so that an offset in it is an index there."""
-    count = textpage.count_chars()
-    buffer = (ctypes.c_ushort * (2 * count + 1))()
-    if count and raw.FPDFText_GetText(textpage, 0, count, buffer) == count + 1:
-        text = bytes(buffer)[: 2 * count].decode("utf-16-le", "surrogatepass")
-        if len(text) == count:
-            return text
-    characters = native.handle(textpage)
-    codes = (native.char_code(characters, n) for n in range(count))
-    return "".join(
-        "\ufffe" if code == 2 else chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes
-    )
+    return name.value
 
 
 def strokes(textpage: Any, tokens: Iterator[tuple[int, str, str]]) -> list[Stroke]:
@@ -115,7 +102,7 @@ def strokes(textpage: Any, tokens: Iterator[tuple[int, str, str]]) -> list[Strok
     origin, box, object_of = native.char_origin, native.char_box, native.char_object
     styles, point, floats = _Styles(characters), _point, _floats
     found: list[Stroke] = []
-    run, ink = Run(0, 0, math.inf, 1, [], 0), Ink(0, 0, True, False)
+    run, ink = Run(0, 0, math.inf, 1, [], 0), Ink(0, 0, True)
     stroke, last_address, was_raised = Stroke(run, ink), None, False
     size, fixed, turn = 1.0, False, 0
     for index, space, text in tokens:
@@ -131,21 +118,30 @@ def strokes(textpage: Any, tokens: Iterator[tuple[int, str, str]]) -> list[Strok
             right = (floats[1], -floats[0], -floats[3], floats[2])[turn - 1]
         else:
             left, y, right = point[0], -point[1], floats[2]
-        if size < 2:  # a Type 3 font may have any scale, so its letters tell
+        if size < 2:  # the letters of a Type 3 font tell its size
             size = max(size, 0.01, abs(floats[1] - floats[3]), (right - left) / len(text) * 1.8)
         gap, rise = left - run.right, run.y - y
         em = size if size > run.size else run.size
         goes_on = -0.6 * em < gap < WIDEST_SPACE * em and -0.45 * em < rise < 0.6 * em
         if (goes_on or turn == SLANTED) and (ink is stroke.ink or ink == stroke.ink) and run.words:
-            if space or gap > 2 * NARROWEST_SPACE * em:
-                text, was_raised = " " + text, False
-            elif was_raised or not -0.1 * em < rise < 0.1 * em:
+            if (
+                (was_raised or not -0.1 * em < rise < 0.1 * em)
+                and turn != SLANTED
+                and ink.is_painted
+            ):
+                # PDFium puts a space or a line break wherever the baseline moves.
+                is_spaced = gap > (1 if space else 2) * NARROWEST_SPACE * em
                 text, was_raised = _off_the_line(text, run, rise / em, size, was_raised)
+                text = " " + text.lstrip(" _") if is_spaced else text
+            elif space or gap > 2 * NARROWEST_SPACE * em:
+                text = " " + text
             run.words.append((left, right, text))
             run.right = right
             if is_new:
                 stroke.objects.append(address)
-                run.fixed &= fixed
+                # A listing's lines may be numbered in another font.
+                is_second = len(run.words) == 2 and run.words[0][2].isdigit()
+                run.fixed = fixed and (run.fixed or is_second)
                 if size > run.size:
                     run.y, run.size = y, size
         else:
@@ -161,7 +157,7 @@ def _off_the_line(
     """Raised digits are a power or a footnote. Run together, 10⁶ would read as 106."""
     follows_digit = run.words[-1][2][-1].isdigit()
     if rise > 0.2:
-        is_power = not was_raised and _POWER.match(text)
+        is_power = not was_raised and _POWER.match(text) and size <= run.size
         return ("^" + text, True) if is_power else (text, was_raised)
     if rise < -0.1 and size > run.size:  # what came before was a footnote's number
         return " " + text, False
