@@ -23,7 +23,7 @@ _MARKDOWN = re.compile(r"^(?:#{1,6} \S|```)", re.MULTILINE)
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[\]{"]|(?:-?\d[\d.]*|true|false|null)\s*,))')
 _NOTEBOOK = re.compile(r'"(?:cell_type|nbformat|kernelspec)" ?:')
 _LFS_POINTER = re.compile(
-    r"version https://(?:git-lfs|hawser)\.github\.com/spec/v1\r?\n(?:ext-.*+\n)*+oid .*+\nsize \d++\s*+"
+    r"version https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*+\n)*+oid .*+\nsize \d++\s*+"
 )
 _SELF_CLOSED = re.compile(
     r"<(script|title|style|textarea|iframe|noscript|a|div|span)(\s[^<>]*?)?/>|<!\[CDATA\[|\]\]>"

@@ -56,9 +56,9 @@ def _cell(cell: Any, language: str, left_out: Counter[str]) -> Iterator[str]:
         plain = "".join(data.get("text/plain") or data.get("text") or "")
         if "ename" in output:
             plain = f"{output['ename']}: {output.get('evalue', '')}"
-        markup = "".join(data.get("text/html", ""))
-        if (rich := "".join(data.get("text/markdown") or data.get("text/latex") or "")) or (markup and (rich := fragment_as_markdown(markup, ""))):
+        rich = "".join(data.get("text/markdown") or data.get("text/latex") or "")
+        if rich := rich or fragment_as_markdown("".join(data.get("text/html", "")), ""):
             yield rich
-        else:
-            left_out["interactive output"] += any(kind.startswith("application/") for kind in data)
-            yield fenced(_COLOUR.sub("", plain), "output")
+            continue
+        left_out["interactive output"] += any(kind.startswith("application/") for kind in data)
+        yield fenced(_COLOUR.sub("", plain), "output")
