@@ -110,7 +110,7 @@ class Sites:
         calls = left if math.isinf(left) else math.ceil(left / 2)  # the rest is for reading hits
         deadline = request.deadline.sooner(_TIME_TO_RANK)
         walk = Walk(Visit(self._services, get, request.site, deadline, calls), query)
-        await walk.run(self._pages, deadline)
+        await walk.run(self._pages)
         return walk
 
 

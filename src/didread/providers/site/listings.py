@@ -17,8 +17,9 @@ from didread.values.results import Page
 MOST_URLS = 50_000  # in one file, as in the sitemap protocol
 SITEMAP, SITEMAP_INDEX = "urlset", "sitemapindex"  # the title of a page that was one
 
-_LONGEST_URL = 2048
-_LONGEST_CONTEXT = 400
+_LONGEST_URL = 1000
+_MOST_IN_A_LINE = 5000
+_CONTEXT = 120  # characters on each side
 _GZIP = b"\x1f\x8b"
 _ROOT = re.compile(rb"<(\w{1,20}:|)(urlset|sitemapindex)[\s>]")
 _BARE_URL = re.compile(r"(?<![^\s<])https?://[^\s<>]++")
@@ -27,23 +28,32 @@ _BARE_URL = re.compile(r"(?<![^\s<])https?://[^\s<>]++")
 class Link(NamedTuple):
     url: str
     label: str = ""
-    context: str = ""  # the short line that it stands in
+    context: str = ""  # the words around it
 
 
 def links_in(line: str, base: str) -> tuple[list[Link], str]:
     """The links in a line of Markdown, and the line as a person would see it."""
-    labelled: list[tuple[str, str]] = []
+    found: list[tuple[str, str, int]] = []  # with where each stands in the plain line
+    shortened = 0
 
     def as_label(link: re.Match[str]) -> str:
-        labelled.extend((target, link[1]) for target in link_targets(link[0])[-1:])
+        nonlocal shortened
+        found.extend((to, link[1], link.start() - shortened) for to in link_targets(link[0])[-1:])
+        shortened += len(link[0]) - len(link[1])
         return link[1]
 
-    plain = LINK.sub(as_label, line) if "](" in line else line
+    plain = LINK.sub(as_label, line, _MOST_IN_A_LINE) if "](" in line else line
     if "://" in plain:
-        labelled += [(urls.without_sentence_punctuation(url), "") for url in _bare_urls(plain)]
-    context = plain if len(plain) <= _LONGEST_CONTEXT and len(labelled) <= 4 else ""
-    joined = ((urls.join(base, target), label) for target, label in labelled)
-    return [Link(url, label, context) for url, label in joined if url], plain
+        bare = islice(_BARE_URL.finditer(plain), _MOST_IN_A_LINE)
+        found += [(url[0].rstrip(".,;:)"), "", -1) for url in bare]
+    links = []
+    # In a row of links, each one's neighbours say nothing of it.
+    has_context = len(found) <= 4 or sum(len(label) for _, label, _ in found) < len(plain) / 2
+    for target, label, at in found:
+        if (url := urls.join(base, target)) and len(url) <= _LONGEST_URL:
+            around = plain[max(0, at - _CONTEXT) : at + min(len(label), _CONTEXT) + _CONTEXT]
+            links.append(Link(url, label[: _CONTEXT * 2], around if has_context and label else ""))
+    return links, plain
 
 
 def _bare_urls(text: str) -> Iterator[str]:

@@ -95,6 +95,11 @@ class Reading:
             if _worth(line, mask) > _worth(kept, self.query.terms_in(words.fold(kept[:_SNIPPET]))):
                 self._passages[together] = line
 
+    @property
+    def heads_it_all(self) -> bool:
+        every = len(self.query.terms)
+        return any((mask | self._in_title).bit_count() == every for mask in (0, *self._headings))
+
     def is_a_hit(self, weigh: Weights) -> bool:
         most = 2 * self.found.bit_count() > len(self.query.terms)
         return most or weigh(self.found) >= 0.5

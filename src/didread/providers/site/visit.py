@@ -33,7 +33,7 @@ class Visit:
     ) -> None:
         self._services = services
         self._get = get
-        self._deadline = deadline
+        self.deadline = deadline
         self._origin = urls.origin(start)
         self.start = start
         self.calls_left = calls
@@ -46,14 +46,14 @@ class Visit:
         self._origin = origin
         if self._services.settings.robots:
             with contextlib.suppress(*NETWORK_ERRORS):
-                sitemaps, self.delay = await self._services.robots.hints(origin, self._deadline)
+                sitemaps, self.delay = await self._services.robots.hints(origin, self.deadline)
                 return [url for named in sitemaps if (url := urls.join(origin, named))]
         return []
 
     async def fetch(self, url: str) -> Page | Failure:
         if not (url.startswith(("http://", "https://")) and urls.host(url)):
             return Failure(code=Code.BAD_REQUEST)
-        left = self._deadline.left
+        left = self.deadline.left
         # One slow page must leave time for others.
         seconds = left if url == self.start else min(left, max(left / 3, 1.0))
         result = await self._get(self._with_password(url), Deadline.after(seconds))
@@ -69,7 +69,7 @@ class Visit:
         """Waits for as long as robots.txt asks between requests."""
         if self.calls_left < 1:
             self.why_it_ended = _OUT_OF_CALLS
-        elif self._deadline.left <= self.delay + 0.1:
+        elif self.deadline.left <= self.delay + 0.1:
             self.why_it_ended = self.why_it_ended or _OUT_OF_TIME
         elif not self.why_it_ended:
             await asyncio.sleep(self.delay)
@@ -84,7 +84,7 @@ class Visit:
         """By the robots.txt that is at hand. Another origin's is fetched only with its page."""
         if self._services.settings.robots and url.startswith(f"{self._origin}/"):
             try:
-                await self._services.robots.vet(url, self._deadline)
+                await self._services.robots.vet(url, self.deadline)
             except NETWORK_ERRORS as error:
                 return isinstance(error, Failed) and error.failure.code is Code.ROBOTS
         return False

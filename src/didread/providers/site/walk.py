@@ -34,9 +34,9 @@ class Walk:
         self._listings: set[str] = set()
         self._tried = self._unread = 0
         self.home = urls.without_password(visit.start)
-        self.frontier = Frontier(Scope.of(visit.start), query, visit.may_follow)
+        self.frontier = Frontier(Scope.of(visit.start), query, visit.may_follow, visit.deadline)
 
-    async def run(self, pages: int, deadline: Deadline) -> None:
+    async def run(self, pages: int) -> None:
         """Raises `Failed` if nothing of the site could be seen."""
         visit, frontier = self._visit, self.frontier
         first = await visit.fetch(visit.start)
@@ -57,7 +57,7 @@ class Walk:
         while self._tried < pages:
             width = min(1 if visit.delay else _AT_ONCE, pages - self._tried, visit.calls_left)
             order = await asyncio.to_thread(frontier.in_turn, self._tried, int(max(1, width)))
-            wave = await self.allowed(order, int(max(1, width)), deadline)
+            wave = await self.allowed(order, int(max(1, width)), visit.deadline)
             if not (wave and await visit.may_go_on()):
                 break
             await self._fetch_together(wave)
@@ -83,7 +83,7 @@ class Walk:
         known = sum(not page.is_gone for page in frontier.pages.values())
         sentences = (
             f"Looked at {count(len(frontier.readings), 'page')} of the {known:,} found there.",
-            "The site lists more than were taken in." if frontier.is_full else "",
+            "The site has more links or text than were taken in." if frontier.is_full else "",
             f"{self._unread:,} could not be read, or not whole." if self._unread else "",
             self._visit.why_it_ended,
         )
