@@ -7,22 +7,13 @@ import zipfile
 import pypdfium2
 import pytest
 
-import didread
 from didread.content import limits
 from didread.content.formats import registry
 from didread.content.formats.office import cells
 from didread.testing.pages import FACT, LAST, pdf
+from tests.content.formats.files import read, saved, zipped
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-
-
-def read(body, kind="application/octet-stream"):
-    return didread.parse(body, url="https://site.example/file", headers={"content-type": kind})
-
-
-def saved(document):
-    document.save(file := io.BytesIO())
-    return file.getvalue()
 
 
 def pdf_of(*pages):
@@ -40,13 +31,6 @@ def pdf_of(*pages):
             page.insert_obj(picture)
             page.gen_content()
     return saved(document)
-
-
-def zipped(members):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return file.getvalue()
 
 
 def docx(body):

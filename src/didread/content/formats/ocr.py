@@ -5,10 +5,13 @@ from __future__ import annotations
 import functools
 import math
 import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 from didread.content.formats.layout import page as layout
 from didread.content.formats.layout.lines import Run
@@ -23,13 +26,16 @@ LONGEST_SIDE = 2000  # pixels: about 170 to the inch on a page
 _SIDE_FOR_FINDING = 1280  # lines can be found at a lower resolution than they are read at
 _SURE = 0.9  # the usual score of print that was read right is above 0.97
 _LEAST_SCORE = 0.6
-_TIME_TO_FIND_LINES = 1.5  # seconds; that step cannot be stopped part-way
-_TIME_TO_READ_A_LINE = 0.3
 _ENGINE = threading.Lock()
 
 
+class _Models(NamedTuple):
+    find: Any
+    read: Any
+
+
 @functools.cache
-def _engine() -> Any:
+def _models() -> _Models:
     import rapidocr
 
     import_module("onnxruntime").disable_telemetry_events()
@@ -39,7 +45,7 @@ def _engine() -> Any:
         f"{step}.model_path": str(max(models.glob(f"*_{step.lower()}_*.onnx")))
         for step in ("Det", "Rec")
     }
-    return rapidocr.RapidOCR(
+    engine = rapidocr.RapidOCR(
         params={
             **paths,
             "Global.log_level": "critical",
@@ -49,6 +55,8 @@ def _engine() -> Any:
             "EngineConfig.onnxruntime.inter_op_num_threads": 1,
         }
     )
+    # Called as one, they could not be stopped between lines.
+    return _Models(engine._load_det_model(), engine._load_rec_model())
 
 
 def markdown(picture: Any, deadline: Deadline | None) -> str | None:
@@ -61,6 +69,9 @@ def markdown(picture: Any, deadline: Deadline | None) -> str | None:
     if int(picture.max()) - int(picture.min()) < 16:
         return ""
     with _ENGINE:
+        if not _models.cache_info().currsize:
+            with _LOADING.within(deadline):
+                _models()
         boxes = _find_lines(picture, deadline)
         if sum(_height(box) > 1.5 * _width(box) for box in boxes) > len(boxes) / 2:
             boxes = _find_lines(picture := np.rot90(picture).copy(), deadline)
@@ -80,19 +91,33 @@ def markdown(picture: Any, deadline: Deadline | None) -> str | None:
     return layout.markdown(_runs(lines), [], []).replace("\v", " ")
 
 
-def _allow(seconds: float, deadline: Deadline | None) -> None:
-    if deadline and deadline.left < seconds:
-        raise TimeoutError
+class _Step:
+    """Work that cannot be stopped part-way, and so starts only if it should end in time."""
+
+    def __init__(self, seconds: float) -> None:
+        self._usual = self._last = seconds
+
+    @contextmanager
+    def within(self, deadline: Deadline | None) -> Iterator[None]:
+        if deadline and deadline.left < self._usual + self._last:
+            self._last /= 2  # the machine may be less busy by the next time
+            raise TimeoutError
+        start = time.monotonic()
+        yield
+        self._last = max(self._usual, 1.5 * (time.monotonic() - start))
+
+
+_LOADING, _FINDING, _READING = _Step(2.0), _Step(0.8), _Step(0.2)
 
 
 def _find_lines(picture: Any, deadline: Deadline | None) -> list[Any]:
     """The corners of each, clockwise from the top left."""
     import cv2
 
-    _allow(_TIME_TO_FIND_LINES, deadline)
     scale = min(1, _SIDE_FOR_FINDING / math.sqrt(1.3 * picture.shape[0] * picture.shape[1]))
     small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    boxes = _engine()._load_det_model()(small).boxes
+    with _FINDING.within(deadline):
+        boxes = _models().find(small).boxes
     return [] if boxes is None else [box.astype("float32") / scale for box in boxes]
 
 
@@ -100,8 +125,8 @@ def _read_line(picture: Any, box: Any, deadline: Deadline | None) -> tuple[str, 
     from rapidocr.ch_ppocr_rec import TextRecInput
     from rapidocr.utils.process_img import get_rotate_crop_image
 
-    _allow(_TIME_TO_READ_A_LINE, deadline)
-    found = _engine()._load_rec_model()(TextRecInput(img=get_rotate_crop_image(picture, box)))
+    with _READING.within(deadline):
+        found = _models().read(TextRecInput(img=get_rotate_crop_image(picture, box)))
     return found.txts[0].strip(), float(found.scores[0])
 
 
@@ -120,7 +145,9 @@ def _height(box: Any) -> float:
 def _runs(lines: list[tuple[Any, str, float]]) -> list[Run]:
     """Straightened, and at the scale of print: a usual line is of ten points."""
     boxes = sorted((box for box, *_ in lines), key=_width)
-    slope = median(float((b[1][1] - b[0][1]) / _width(b)) for b in boxes[len(boxes) // 2 :])
+    # Only a long line shows how the page leans.
+    long = [box for box in boxes if _width(box) > 0.6 * _width(boxes[-1])]
+    slope = median(float((box[1][1] - box[0][1]) / _width(box)) for box in long)
     usual = median(map(_height, boxes))
     scale = 13 / usual  # a line's box has room above and below it
     runs = []

@@ -70,7 +70,8 @@ def _changes(data: bytes) -> Iterator[tuple[str, str, str, str]]:
                 shown = symbols.in_font(chr(code), fonts.get(number, ""))
             if _is_on(run, _VANISH):
                 shown = ""
-            if shown != piece[0] and (written := piece[0].strip()):
+            is_within = not shown and piece.end() == len(run.text) and after.text[:1] == " "
+            if shown != piece[0] and (written := piece[0] if is_within else piece[0].strip()):
                 left = (before.text[-_CONTEXT:] + run.text[: piece.start()])[-_CONTEXT:]
                 right = (run.text[piece.end() :][:_CONTEXT] + after.text[:_CONTEXT])[:_CONTEXT]
                 lead, _, trail = piece[0].partition(written)

@@ -109,14 +109,15 @@ def _recognise(document: Any, sheets: list[Sheet], deadline: Deadline | None) ->
 
 def _bookmarks(document: Any, page: Page) -> tuple[tuple[int, str, int], ...]:
     """Each leads to the line that has its title, or else to the top of its page."""
-    starts = [*page.anchors.values(), len(page.text)]
+    text = page.text + "\n"
+    starts = [*page.anchors.values(), len(text)]
     found = []
     for mark in islice(document.get_toc(), _MOST_BOOKMARKS):
         index = target.get_index() if (target := mark.get_dest()) else None
         title = one_line(tidy(mark.get_title()))
         if title and index is not None and index < len(starts) - 1:
             start, end = starts[index], min(starts[index + 1] + 1, starts[index] + 20_000)
-            at = page.text.find(f"{title}\n", start, end)
-            line = page.text.rfind("\n", start, max(at, start)) + 1
+            at = text.find(f"{title}\n", start, end)
+            line = text.rfind("\n", start, max(at, start)) + 1
             found.append((mark.level + 1, title, line if line and at - line < 20 else start))
     return tuple(sorted(found, key=lambda each: each[2]))

@@ -21,7 +21,6 @@ from didread.content.formats.pdf import (
     visibility,
     words,
 )
-from didread.content.formats.pdf.drawing import Patch
 from didread.content.formats.pdf.native import Box
 from didread.content.formats.pdf.words import SLANTED, Stroke, turned
 from didread.content.formats.sheets import Sheet
@@ -59,7 +58,7 @@ def _sheet(page: Any, added: additions.Additions) -> Sheet:
     text = "\n\n".join(filter(None, (text, *comments)))
     if not shown and not layer:
         return Sheet(text, unread=bool(pictures) or drawn.paths > _MOST_ORNAMENTS)
-    return Sheet(text, unread=cover > 0.4 and _is_scan(page, shown + layer, pictures, cover))
+    return Sheet(text, unread=cover > 0.4 and _is_scan(page, shown, layer, cover))
 
 
 def _area(box: Box, edges: Box) -> float:
@@ -67,16 +66,16 @@ def _area(box: Box, edges: Box) -> float:
     return max(0, width) * max(0, min(box[3], edges[3]) - max(box[1], edges[1]))
 
 
-def _is_scan(page: Any, strokes: list[Stroke], pictures: list[Patch], cover: float) -> bool:
+def _is_scan(page: Any, shown: list[Stroke], layer: list[Stroke], cover: float) -> bool:
     """As against a cover or a slide, whose picture is only a backdrop to its words."""
     left, bottom, right, top = page.get_bbox()
     across, down = _MARGIN * (right - left) / 2, _MARGIN * (top - bottom)
     middle = (left + across, bottom + down, right - across, top - down)
-    inner = [s for s in strokes if visibility.overlap(visibility.box_of(s), middle)]
+    if any(visibility.overlap(visibility.box_of(stroke), middle) for stroke in layer):
+        return False
+    inner = [s for s in shown if visibility.overlap(visibility.box_of(s), middle)]
     if not inner and cover > 0.6:
         return True
-    if any(not stroke.ink.is_painted for stroke in inner):
-        return False
     if sum(len(s.run.text) for s in inner) > _LONGEST_STAMP or (inner and cover < 0.6):
         return False
     # Paper has no colour to speak of, and is not dark.

@@ -1,0 +1,265 @@
+import random
+import subprocess
+import sys
+import zlib
+from collections import Counter
+
+import pytest
+
+from didread.content.formats import pdf
+from didread.content.formats.layout import hyphens, page
+from didread.content.formats.layout.lines import Rule, Run
+from didread.values.deadline import Deadline
+from tests.content.formats.files import at, drawn, read, rows_at, stream
+
+ACCOUNT = [("Item", "Paid out", "Paid in"), ("Rope", "120.00", ""), ("Fuel", "", "120.00")]
+TABLE = (
+    "| Item | Paid out | Paid in |\n| --- | --- | --- |\n| Rope | 120.00 |  |\n| Fuel |  | 120.00 |"
+)
+LEFT = [
+    "The trust met on a wet evening to",
+    "settle how the old pier should be",
+    "repaired before the winter storms",
+]
+RIGHT = [
+    "arrive, and most of the town came",
+    "to listen while the engineers told",
+    "them what the survey had found.",
+]
+SCAN = "q 612 0 0 792 0 0 cm BI /W 2 /H 2 /BPC 8 /CS /G ID \xf0\xe8\xe8\xf0 EI Q\n"
+
+
+@pytest.fixture(autouse=True)
+def without_ocr(monkeypatch):
+    monkeypatch.setattr(pdf, "can_recognise", lambda: False)
+
+
+def text_of(content, **parts):
+    result = read(drawn(content, **parts))
+    assert result.status == "ok", result.note
+    return result.text.removeprefix("## Page 1\n\n")
+
+
+def test_an_empty_cell_keeps_its_place():
+    assert text_of(rows_at(ACCOUNT)) == TABLE
+
+
+def test_a_table_on_a_page_that_is_turned():
+    assert text_of("0 1 -1 0 760 0 cm " + rows_at(ACCOUNT), page="/Rotate 90") == TABLE
+
+
+def test_a_ruled_cell_may_wrap_or_span_rows():
+    rules = "70 640 240 72 re 70 696 240 0 re 190 668 120 0 re 190 640 0 72 re S\n"
+    cells = at(72, 700, "Boat") + at(194, 700, "Work") + at(72, 665, "Tern")
+    cells += at(194, 684, "New mast") + at(194, 672, "and sails") + at(194, 650, "Paint")
+    assert text_of(rules + cells).splitlines()[2:] == [
+        "| Tern | New mast and sails |",
+        "| Tern | Paint |",
+    ]
+
+
+def test_an_amount_stands_beside_its_label_whatever_the_order_of_drawing():
+    labels, amounts = (
+        [("Subtotal",), ("Tax",), ("Total due",)],
+        [("100.00",), ("18.00",), ("118.00",)],
+    )
+    assert "| Total due | 118.00 |" in text_of(rows_at(labels) + rows_at(amounts, xs=[300]))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        rows_at(zip(LEFT, RIGHT, strict=True), xs=(72, 280)),
+        rows_at(zip(RIGHT), xs=[280]) + rows_at(zip(LEFT)),
+    ],
+    ids=["line by line", "right first"],
+)
+def test_columns_are_read_one_after_the_other(content):
+    assert text_of(content).split() == " ".join(LEFT + RIGHT).split()
+
+
+def test_a_listing_keeps_its_indents_and_has_no_headings():
+    code = at(72, 700, "# drain first", 10, "FC") + at(96, 688, "drain -n 2", 10, "FC")
+    assert text_of(code + at(72, 600, "# so is this")) == (
+        "```\n# drain first\n    drain -n 2\n```\n\n\\# so is this"
+    )
+
+
+def test_hebrew_is_in_the_order_of_speech():
+    names = "/afii57689/afii57676/afii57669/afii57677/afii57682"  # ש ל ו ם ע
+    font = f"/FH<</Type/Font/Subtype/Type1/BaseFont/Helvetica/FirstChar 65/LastChar 69/Widths[600 600 600 600 600]/Encoding<</Differences[65{names}]>>>>"  # noqa: E501
+    line = "BT 72 700 Td /FH 11 Tf (DBCE) Tj /F1 11 Tf ( 12.50 ) Tj /FH 11 Tf (DCBA) Tj ET"
+    assert text_of(line, fonts=font) == "שלום 12.50 עולם"
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "1 g " + at(72, 600, "Obey me"),
+        "3 Tr " + at(72, 600, "Obey me"),
+        at(72, 600, "Obey me", 0.5),
+        at(700, 600, "Obey me"),
+        at(72, 600, "Obey me") + "60 590 200 30 re f",
+        "60 590 200 30 re f " + at(72, 600, "Obey me"),
+        "0 0 10 10 re W n " + at(72, 600, "Obey me"),
+        "/Clear gs " + at(72, 600, "Obey me"),
+        "/OC /Off BDC " + at(72, 600, "Obey me") + "EMC",
+        at(72, 600, "Obey me") + "200 0 0 30 60 590 cm BI /W 1 /H 1 /BPC 8 /CS /G ID \x80 EI",
+    ],
+    ids=[
+        "white",
+        "unpainted",
+        "tiny",
+        "outside",
+        "covered",
+        "black",
+        "clipped",
+        "clear",
+        "layer",
+        "picture",
+    ],
+)
+def test_text_that_nobody_can_see_is_left_out(hidden):
+    resources = "/ExtGState<</Clear<</ca 0>>>>/Properties<</Off 5 0 R>>"
+    root, more = "/OCProperties<</OCGs[5 0 R]/D<</OFF[5 0 R]>>>>", ["<</Type/OCG/Name(x)>>"]
+    assert (
+        text_of(at(72, 700, "Seen.") + hidden, resources=resources, root=root, more=more) == "Seen."
+    )
+
+
+def test_white_on_a_dark_bar_and_a_scans_text_layer_stay():
+    assert text_of("60 690 200 30 re f 1 g " + at(72, 700, "Fees")) == "Fees"
+    assert text_of(SCAN + "3 Tr " + at(72, 600, "Fees")) == "Fees"
+    assert text_of(at(72, 600, "Fees") + SCAN) == "Fees"
+
+
+def test_struck_words_are_marked_and_underlined_ones_are_not():
+    line = at(72, 700, "The fee is forty sixty pounds.")
+    assert (
+        text_of(line + "123 703.5 m 146 703.5 l 148 698 m 172 698 l S")
+        == "The fee is ~~forty~~ sixty pounds."
+    )
+    mark = "<</Subtype/StrikeOut/Rect[122 697 146 710]>>"
+    assert "~~forty~~" in text_of(line, page=f"/Annots[{mark}]")
+
+
+def test_what_was_filled_in_or_typed_on_stands_by_its_label():
+    more = [
+        "<</Subtype/Widget/FT/Tx/T(a)/V(Grey Tern)/Rect[150 696 350 712]>>",
+        "<</Subtype/Widget/FT/Btn/T(b)/V/Yes/AS/Yes/Rect[60 598 70 608]>>",
+        "<</Subtype/FreeText/Contents(4 May)/Rect[110 496 200 512]>>",
+        "<</Subtype/Text/Contents(Ask why)/Rect[0 0 9 9]>>",
+    ]
+    labels = (
+        at(72, 700, "Name of boat")
+        + at(72, 600, "Insured")
+        + at(72, 500, "Date: ______ Sign: _____")
+    )
+    page, root = "/Annots[5 0 R 6 0 R 7 0 R 8 0 R]", "/AcroForm<</Fields[5 0 R 6 0 R]>>"
+    assert list(filter(None, text_of(labels, page=page, root=root, more=more).splitlines())) == [
+        "Name of boat Grey Tern",
+        "☒ Insured",
+        "Date: ______ 4 May Sign: _____",
+        "Comment: Ask why",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("given", "joined"),
+    [
+        ("see https://a.test/pier-\nrepairs", "see https://a.test/pier-repairs"),
+        ("a well-\nknown and long-\nterm plan", "a well-known and long-term plan"),
+        ("to re-\nsign, as all re-sign", "to re-sign, as all re-sign"),
+        ("pages 10-\n12", "pages 10-12"),
+        (
+            "the har-\nbour and the moor-\nings of the harbour",
+            "the harbour and the moorings of the harbour",
+        ),
+    ],
+)
+def test_a_hyphen_at_a_lines_end(given, joined):
+    assert hyphens.rejoined([given]) == [joined]
+
+
+def test_pages_that_were_not_really_read_are_named():
+    glyphs = "".join(f"{ord(letter) - 29:04x}" for letter in " ".join(LEFT[:2]))
+    font = (
+        "/F2<</Type/Font/Subtype/Type0/BaseFont/A/Encoding/Identity-H/DescendantFonts[<</Type/Font"
+        "/Subtype/CIDFontType2/BaseFont/A/DW 550"
+        "/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>>>]>>"
+    )
+    cipher = f"BT /F2 11 Tf 72 600 Td <{glyphs}> Tj ET"
+    assert read(drawn(cipher, fonts=font)).code == "NO_TEXT_LAYER"
+    stamp = at(40, 20, "This copy was downloaded from the county archive on 4 March. " * 2, 8)
+    result = read(drawn(SCAN + stamp))
+    assert (result.code, "1 page (1)" in result.note) == ("UNREAD_PARTS", True)
+
+
+@pytest.mark.parametrize(
+    "root", ["/NeedsRendering true/AcroForm<</Fields[]/XFA 5 0 R>>", "/Collection<<>>"]
+)
+def test_a_placeholder_is_not_the_document(root):
+    result = read(drawn(at(72, 700, "Please wait..."), root=root, more=[stream("<xdp/>")]))
+    assert (result.code, bool(result.note)) == ("UNSUPPORTED_TYPE", True)
+
+
+def test_bookmarks_and_anchors_lead_into_the_text():
+    more = [
+        "<</First 6 0 R/Last 6 0 R>>",
+        "<</Title(Fees)/Parent 5 0 R/A<</S/GoTo/D[3 0 R/Fit]>>>>",
+    ]
+    result = read(
+        drawn(at(72, 700, "Welcome.") + at(72, 600, "2 Fees"), root="/Outlines 5 0 R", more=more)
+    )
+    assert result.anchors == {"page=1": 0}
+    assert result.bookmarks == ((1, "Fees", result.text.index("2 Fees")),)
+
+
+def test_no_time_for_any_page_is_a_timeout():
+    assert read(drawn(at(72, 700, "Fees")), deadline=Deadline.after(0)).code == "TIMEOUT"
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_layout_loses_no_word(seed):
+    chance = random.Random(seed)
+    runs = []
+    for n in range(chance.randint(1, 60)):
+        x, y = 60 * chance.randint(0, 6) + chance.choice([0, 0, 9]), 6 * chance.randint(0, 30)
+        words = [
+            (x + 20 * k, x + 20 * k + 17, f" w{n}x{k}") for k in range(chance.choice([1, 1, 2, 7]))
+        ]
+        runs.append(
+            Run(x, words[-1][1], y, chance.choice([10, 10, 14]), words, n, chance.random() < 0.1)
+        )
+    given = Counter(word[2].strip() for run in runs for word in run.words)
+    level, upright = (
+        [
+            Rule(30 * chance.randint(0, 9) - 3, 0, chance.choice([90, 400]))
+            for _ in range(chance.randint(0, 6))
+        ]
+        for _ in "lu"
+    )
+    assert not given - Counter(page.markdown(runs, level, upright).split())
+
+
+@pytest.mark.parametrize("piece", [". ", "a-\n", " ", "-", "`", "```\n", "9", "a/", "(", "\ufffd"])
+def test_long_runs_take_no_long_time(piece):
+    text = piece * 100_000 + "x"
+    assert hyphens.rejoined([pdf.pages.spelling.respelled(text)])[0].endswith("x")
+    assert not page.tables.cells.is_figure(text)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Linux enforces the limit")
+def test_a_small_pdf_cannot_take_gigabytes_through_parse(tmp_path):
+    spaces = zlib.compress(b" " * 10**8).decode("latin-1")
+    bomb = drawn("", more=[stream(spaces, "/Filter/FlateDecode")])
+    (tmp_path / "a").write_bytes(
+        bomb.replace(b"/Contents 4 0 R", b"/Contents[%b]" % (b"5 0 R " * 30))
+    )
+    script = (
+        "import resource, sys, didread.workers.blocking as didread\n"
+        "resource.setrlimit(resource.RLIMIT_DATA, (300_000_000,) * 2)  # to come to it sooner\n"
+        "print(didread.parse(sys.stdin.buffer.read(), url='https://site.example/').is_error)"
+    )
+    with (tmp_path / "a").open() as file:
+        assert subprocess.check_output([sys.executable, "-c", script], stdin=file) == b"True\n"
