@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from didread.checking import Ruling as Ruling
     from didread.checking import Verdict as Verdict
     from didread.checking import check as check
-    from didread.content.parsing import parse as parse
     from didread.engine.blocking import BlockingTask as BlockingTask
     from didread.engine.blocking import BlockingWeb as BlockingWeb
     from didread.engine.gather import Gathered as Gathered
@@ -39,6 +38,7 @@ if TYPE_CHECKING:
     from didread.values.results import Hits as Hits
     from didread.values.results import Page as Page
     from didread.values.results import Result as Result
+    from didread.workers.blocking import parse as parse
 
 __version__ = "0.1.0"
 
@@ -54,7 +54,7 @@ _NAMES_BY_MODULE = {
         "Verdict",
         "check",
     ],
-    "content.parsing": ["parse"],
+    "workers.blocking": ["parse"],
     "engine.blocking": ["BlockingTask", "BlockingWeb"],
     "engine.gather": ["Gathered"],
     "engine.task": ["Task"],

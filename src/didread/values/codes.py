@@ -160,7 +160,10 @@ _SENTENCES: dict[Status, dict[Code, tuple[Fault, str]]] = {
         Code.UNSUPPORTED_TYPE: (Fault.SITE, "is a kind of file that cannot be read as text."),
         Code.UNREADABLE: (Fault.SITE, "is damaged and could not be parsed."),
         Code.ENCRYPTED: (Fault.SITE, "is a document that needs a password."),
-        Code.NO_TEXT_LAYER: (Fault.SITE, "is a scan: its pages are pictures with no text."),
+        Code.NO_TEXT_LAYER: (
+            Fault.SITE,
+            "has no usable text: it is a scan, or its fonts do not say what they show.",
+        ),
         Code.OVER_LIMIT: (Fault.SITE, "is too large or too deeply nested to be read."),
         Code.ROBOTS: (Fault.POLICY, "is closed to automated readers by the site's robots.txt."),
         Code.PRIVATE_ADDRESS: (Fault.POLICY, "leads to a private network address."),
