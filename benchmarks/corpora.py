@@ -113,4 +113,20 @@ def snippet_f1(pairs: Iterable[tuple[str, Row]]) -> float:
     return _f1(kept / (kept + leaked), kept / (kept + missed))
 
 
+def loses_a_fifth(markdown: str, truth: Row) -> bool:
+    """Of the words of the page's main text."""
+    got, want = Counter(_words(plain(markdown).lower())), Counter(_words(truth["text"].lower()))
+    return (got & want).total() < 0.8 * want.total()
+
+
+def loses_a_paragraph(markdown: str, whole: str, truth: Row) -> bool:
+    """One of 200 characters or more that the page holds, and of which under half is kept."""
+    kept, held = _shingles(plain(markdown)), _shingles(plain(whole))
+    paragraphs = (_shingles(line) for line in truth["text"].split("\n") if len(line) >= 200)
+    return any(
+        2 * len(each.keys() & kept.keys()) < len(each) < 2 * len(each.keys() & held.keys())
+        for each in paragraphs
+    )
+
+
 METRICS = {"wcxb": word_f1, "news": shingle_f1, "multilingual": snippet_f1}

@@ -11,7 +11,10 @@ import numpy as np
 
 from benchmarks.corpora import METRICS, Row, pages
 from didread.content.html import metadata, page
-from didread.content.selection.survey import Floats, Survey
+from didread.content.html.layout import BlockKind
+from didread.content.html.links import Links
+from didread.content.selection.forest import Floats
+from didread.content.selection.survey import Survey
 from training import written
 
 SEED = 1874
@@ -25,6 +28,10 @@ class Example:
     survey: Survey
     label: Floats  # the share of each block that is main content
     weight: Floats  # 0 where the truth does not say
+
+    @property
+    def is_manual(self) -> bool:
+        return self.truth.get("type") in ("manual", "documentation")
 
 
 def load() -> list[Example]:
@@ -40,12 +47,13 @@ def load() -> list[Example]:
 def example(truth: Row, body: bytes) -> Example | None:
     document = page.tree(body, None)
     declared = metadata.read(document)
-    layout = page.visible_blocks(document, truth["url"])
+    layout = page.visible_blocks(document, Links(truth["url"], truth["url"]))
     blocks = [_words(block.text.lower()) for block in layout.blocks]
     if len(blocks) < 3:
         return None
     label, weight = _aligned(blocks, truth) if "text" in truth else _spotted(blocks, truth)
     survey = Survey(layout, declared, truth["url"])
+    weight[survey.kind == BlockKind.PICTURE] = 0  # no corpus says which `alt` texts matter
     return Example(truth, survey, np.float32(label), np.float32(weight))
 
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import math
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
@@ -12,16 +11,15 @@ import numpy as np
 
 from benchmarks.corpora import site
 from didread.content.selection import features
-from didread.content.selection.features import Lexicon
-from didread.content.selection.model import LEAVES, Forest, Model
-from didread.content.selection.survey import Floats
+from didread.content.selection.forest import LEAVES, Floats, Forest
+from didread.content.selection.model import Model
+from didread.content.selection.words import Weights
+from training import lexicons
 from training.examples import SEED, Example
 
 TREES = 120
 ROWS = 120_000
 _PARTS = 4
-_FEWEST_SITES = 4  # that use a word, for it to get a weight
-_DOUBT = 4  # a word starts out as if this many sites had used it to no effect
 _BOOSTING = {
     "objective": "cross_entropy",
     "num_leaves": LEAVES,
@@ -46,12 +44,11 @@ def fit(examples: Sequence[Example]) -> Model:
     Random(SEED).shuffle(names)
     part_of = {name: at % _PARTS for at, name in enumerate(names)}
     parts = [[e for e in examples if part_of[site(e.truth)] == part] for part in range(_PARTS)]
-    tallies = [_tally(part) for part in parts]
-
-    looks = []
-    for at, part in enumerate(parts):
-        lexicon = _lexicon(tallies[:at] + tallies[at + 1 :])
-        looks.append([features.first_look(example.survey, lexicon) for example in part])
+    content_words, unseen = lexicons.fit(parts, lexicons.content_votes)
+    looks = [
+        [features.first_look(example.survey, lexicon) for example in part]
+        for part, lexicon in zip(parts, unseen, strict=True)
+    ]
     halves = parts[0] + parts[1], parts[2] + parts[3]
     half_looks = looks[0] + looks[1], looks[2] + looks[3]
     second_looks = []
@@ -63,54 +60,25 @@ def fit(examples: Sequence[Example]) -> Model:
         ]
     everyone = halves[0] + halves[1]
     first = _forest(everyone, half_looks[0] + half_looks[1], ROWS)
-    return Model(_lexicon(tallies), first, _forest(everyone, second_looks, ROWS))
+    manual_words, manual = _tell_manuals(parts)
+    return Model(content_words, manual_words, first, _forest(everyone, second_looks, ROWS), manual)
 
 
-Tally = list[dict[str, list[float]]]  # for each vocabulary and word, its mean label on each site
-
-
-def _tally(examples: Sequence[Example]) -> Tally:
-    sums = [defaultdict(lambda: [0.0, 0.0]) for _ in features.bags(examples[0].survey)]
-    for example in examples:
-        page, host = example.survey, site(example.truth)
-        liked, total = page.totals(np.stack([example.label * example.weight, example.weight]))
-        for vocabulary, bags in zip(sums, features.bags(page), strict=True):
-            count = len(bags.bag_of)
-            by_bag = (np.bincount(bags.bag_of, row[:count]).tolist() for row in (liked, total))
-            ends = [*bags.starts[1:].tolist(), len(bags.words)]
-            for start, end, good, seen in zip(bags.starts.tolist(), ends, *by_bag, strict=True):
-                for word in bags.words[start:end] if seen > 1e-6 else ():
-                    entry = vocabulary[word, host]
-                    entry[0] += good
-                    entry[1] += seen
-    tally: Tally = [defaultdict(list) for _ in sums]
-    for means, vocabulary in zip(tally, sums, strict=True):
-        for (word, _), (good, seen) in vocabulary.items():
-            means[word].append(min(1, max(0, good / seen)))
-    return tally
-
-
-def _lexicon(tallies: Sequence[Tally]) -> Lexicon:
-    """Each word's log odds of marking main content, against those of the average word."""
-    lexicon = []
-    for vocabularies in zip(*tallies, strict=True):
-        means = defaultdict(list)
-        for vocabulary in vocabularies:
-            for word, values in vocabulary.items():
-                means[word] += values
-        usual = sum(map(sum, means.values())) / sum(map(len, means.values()))
-        lexicon.append(
-            {
-                word: round(_odds((sum(v) + _DOUBT * usual) / (len(v) + _DOUBT)) - _odds(usual), 2)
-                for word, v in sorted(means.items())
-                if len(v) >= _FEWEST_SITES
-            }
-        )
-    return tuple(lexicon)
-
-
-def _odds(chance: float) -> float:
-    return math.log(chance / (1 - chance))
+def _tell_manuals(parts: list[list[Example]]) -> tuple[Weights, Forest]:
+    # Written pages are as plain as a manual's, and are not labelled as either.
+    parts = [[example for example in part if "written" not in example.truth] for part in parts]
+    words, unseen = lexicons.fit(parts, lexicons.manual_votes)
+    looks = [
+        features.overview(example.survey, lexicon)
+        for part, lexicon in zip(parts, unseen, strict=True)
+        for example in part
+    ]
+    examples = [example for part in parts for example in part]
+    pages = Counter(site(example.truth) for example in examples)
+    weights = [(3 if e.is_manual else 1) / pages[site(e.truth)] ** 0.5 for e in examples]
+    data = lightgbm.Dataset(np.hstack(looks).T, [e.is_manual for e in examples], weight=weights)
+    settings = _BOOSTING | {"min_data_in_leaf": 20, "lambda_l2": 3, "num_leaves": 6}
+    return words, flattened(lightgbm.train(settings, data, 100))
 
 
 def _forest(examples: Sequence[Example], looks: Sequence[Floats], rows: int) -> Forest:
@@ -127,10 +95,10 @@ def _forest(examples: Sequence[Example], looks: Sequence[Floats], rows: int) -> 
     data = lightgbm.Dataset(
         np.vstack(inputs), np.concatenate(labels), weight=weight / weight.mean()
     )
-    return _flattened(lightgbm.train(_BOOSTING, data, TREES))
+    return flattened(lightgbm.train(_BOOSTING, data, TREES))
 
 
-def _flattened(booster: lightgbm.Booster) -> Forest:
+def flattened(booster: lightgbm.Booster) -> Forest:
     trees = booster.dump_model()["tree_info"]
     shape = LEAVES - 1, len(trees)
     forest = Forest(

@@ -136,4 +136,9 @@ def page(article: Row, random: Random) -> tuple[Row, bytes] | None:
     menu = author.contents() if "nav" in before and random.random() < 0.25 else author.menu()
     body = f"{head}{before.format(menu)}{main}{''.join(after)}"
     wanted = "\n".join(turbohtml.parse(main).stripped_strings)
-    return {"id": article["id"], "url": article["url"], "text": wanted}, body.encode()
+    return {
+        "id": article["id"],
+        "url": article["url"],
+        "text": wanted,
+        "written": True,
+    }, body.encode()

@@ -60,7 +60,7 @@ def test_text_hidden_by_its_style_is_left_out(style):
         '<p class="sr-only focus:not-sr-only">{}</p>',
         '<div style="visibility:hidden"><p hidden><b style="visibility:visible">{}</b></p></div>',
         '<div style="visibility:hidden; opacity:0"><p style="visibility:visible">{}</p></div>',
-        '<p>A <img src="a.png" alt="{0}"> <a href="/a" title="{0}">link</a>.</p>',
+        '<p>A <img src="a.png" alt="{0}" width="1"> <a href="/a" title="{0}">link</a>.</p>',
         "<pre>ls <span hidden>{}</span></pre>",
         '<math hidden alttext="{}"></math>',
         '<div role="tabpanel"><p hidden>{}</p></div>',

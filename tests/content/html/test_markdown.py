@@ -33,7 +33,7 @@ CODE = {
 }  # fmt: skip
 TABLES = {
     "plain": ("<table><caption>Tides</caption><tr><th>Day<th>a|b<tr><td><b>Mon</b><td><p>4</p><p>m</p></table>", "Tides\n\n| Day | a\\|b |\n| --- | --- |\n| **Mon** | 4 m |"),
-    "spans": ("<table><tr><th colspan=2>Port<th>Fee<tr><td rowspan=2>Hull<td>in<td>1<tr><td>out<td>2</table>", "| Port |  | Fee |\n| --- | --- | --- |\n| Hull | in | 1 |\n| Hull | out | 2 |"),
+    "spans": ("<table><tr><th colspan=2>Port<th>Fee<tr><td rowspan=2>Hull<td>in<td>1<tr><td>out<td>2</table>", "| Port | Port | Fee |\n| --- | --- | --- |\n| Hull | in | 1 |\n| Hull | out | 2 |"),
     "icons": ('<table><tr><th>Plan<th>Boats<tr><td>Pro<td><img src="t.png" alt="Yes"></table>', "| Plan | Boats |\n| --- | --- |\n| Pro | Yes |"),
     "hidden cell": ("<table><tr><th>A<th>B<tr><td>1<td>2<td hidden>3</table>", "| A | B |\n| --- | --- |\n| 1 | 2 |"),
     "layout": ("<table><tr><td><h2>Tides</h2><p>High.</p></table>", "## Tides\n\nHigh."),

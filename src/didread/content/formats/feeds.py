@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from turbohtml.extract import Entry, Feed
 
 _LABEL = ":is(text, foreignObject)"
+_PLAIN_IN_ATOM = (
+    ":is(feed, feed > entry) > :is(title, subtitle, summary, content)"
+    ':is(:not([type]), [type="text"], [type="text/plain"])'
+)
 _CDATA_OR_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?:#?\w{1,32};)?", re.DOTALL)
 
 
@@ -49,9 +53,17 @@ def _parsed(xml: str) -> Feed | None:
     # Feeds are often written as HTML is, with `&nbsp;` and with a bare `&` in links.
     mended = _CDATA_OR_AMPERSAND.sub(lambda found: found[1] or escape(unescape(found[0])), xml)
     try:
-        feed = turbohtml.parse_xml(mended.lstrip()).feed()
+        document = turbohtml.parse_xml(mended.lstrip())
     except turbohtml.HTMLParseError:
         return None
+    # In Atom, text is plain unless it says that it is markup. From here on, all of it is markup.
+    for field in document.select(_PLAIN_IN_ATOM):
+        field.text = escape(field.text, quote=False).replace(
+            "\n", "<br>" * (field.tag != "title") or " "
+        )
+    for title in document.select('feed title[type="html"]'):
+        title.text = escape(turbohtml.parse(title.text).text)
+    feed = document.feed()
     return feed if feed and (feed.entries or feed.type != "rdf") else None
 
 

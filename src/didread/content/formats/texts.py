@@ -2,33 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import re
 from collections.abc import Callable
 from dataclasses import replace
 
 from didread.content import walls
-from didread.content.formats import envelopes
+from didread.content.formats import envelopes, markdown
 from didread.content.formats.registry import Body
 from didread.content.html import hidden
-from didread.text.words import one_line
 from didread.values.codes import Code
 from didread.values.results import Failure, Page
 
-_XML_ENCODING = re.compile(rb"\s*<\?xml[^>]{0,100}?encoding\s*=\s*[\"']([\w.:-]+)")
 _BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 _LONGEST_MESSAGE = 400
 _MOST_MESSAGE_LINES = 4
-_FRONT_MATTER_TITLE = re.compile(r"---\n(?:(?!---).*\n){0,40}?title: *[\"']?(.+?)[\"']?\n")
-_FIRST_HEADING = re.compile(r"^# +(.+)", re.MULTILINE)
-_CODE_OR_COMMENT = re.compile(
-    r"(^[ >]*+(?:(?:[-*+]|\d+\.) +)?(`{3,}+(?![^\n]*`)|~{3,}+).*?(?:^[ >]*+\2[`~]*+ *$|\Z)"
-    r"|(`{1,3}+)(?:(?!\3)[^\n])*+\3|^(?: {4}|\t)[^\n]*+|\\<)"
-    r"|^ *<!--(?:(?!^ *<!--).)*?-->"
-    r"|<!--(?:(?!\n\n|<!--).)*?-->"  # one that opens within a line ends with its paragraph
-    r"|^\[(?://|comment)\]: *(?:#|<>)[^\n]*+",
-    re.MULTILINE | re.DOTALL,
-)
 _JSON_ESCAPES = re.compile(r"\\\\|((?:\\u(?!00[0-9])[0-9a-fA-F]{4})++)")
 
 
@@ -36,17 +25,20 @@ def decode(body: bytes | str, charset: str | None) -> str:
     """By a byte-order mark, the header, the file's own declaration or its bytes, in that order."""
     if isinstance(body, str):
         return body.removeprefix("\ufeff")
-    from turbohtml.detect import detect
+    import turbohtml.detect  # noqa: F401  (registers the web's own codecs)
 
-    if body.startswith(_BYTE_ORDER_MARKS):
-        charset = None
-    elif not charset and (declared := _XML_ENCODING.match(body)):
-        charset = declared[1].decode()
-    try:
-        text = body.decode(f"whatwg-{charset}" if charset else detect(body).codec or "utf-8")
-    except LookupError:
-        text = body.decode(detect(body).codec or "utf-8")
-    return text.removeprefix("\ufeff")
+    if charset and not body.startswith(_BYTE_ORDER_MARKS):
+        with contextlib.suppress(LookupError):
+            return body.decode(f"whatwg-{charset}")
+    import chardet
+
+    found = chardet.detect(
+        body,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(body) + 1,
+        prefer_superset=True,
+    )
+    return body.decode(found["encoding"] or "utf-8", "replace").removeprefix("\ufeff")
 
 
 def tidy(text: str) -> str:
@@ -90,17 +82,9 @@ def read_xml(page: Page) -> Page | Failure:
 
 @of_text
 def read_markdown(page: Page) -> Page | Failure:
-    text = _without_comments(page.text)
-    title = _FRONT_MATTER_TITLE.match(text) or _FIRST_HEADING.search(text[:2000])
-    page = replace(page, text=text, title=one_line(title[1]) if title else "")
+    text = markdown.as_shown(page.text)
+    page = replace(page, text=text, title=markdown.title(text))
     return walls.judge(page, walls.Evidence()).result
-
-
-def _without_comments(text: str) -> str:
-    """One that is never closed is text."""
-    if not any(mark in text for mark in ("-->", "[//]:", "[comment]:")):
-        return text
-    return _CODE_OR_COMMENT.sub(lambda found: found[1] or "", text).strip()
 
 
 def _unescaped(page: Page) -> Page:

@@ -5,176 +5,173 @@ Any choice of blocks then joins into a text, so the main text and the whole text
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from turbohtml import Element, Node, Text
 
-from didread.content.html import codeblocks, inline, tables
-from didread.content.html.hidden import TooMuch
-from didread.content.html.inline import BREAK, MARKS, SEAM
-from didread.content.html.layout import Block, BlockKind, Layout, joined
+from didread.content.html import codeblocks, inline, menus, tables
+from didread.content.html.inline import MARKS, SEAM
+from didread.content.html.layout import (
+    EMBEDDED,
+    OUTERMOST,
+    SHORTEST_PROSE,
+    TAB_PANEL,
+    Block,
+    BlockKind,
+    Layout,
+    joined,
+)
+from didread.content.html.lines import Line
 from didread.content.html.links import Links
+from didread.content.html.lists import Numbering
 
-__all__ = ["cut", "joined", "whole_number"]
-
-MOST_MARKUP = 30_000_000  # a long base address is repeated in every link
 _LONGEST_INDENT = 40
+_DEEPEST_MENU = 30  # each level that might be one looks at all within it
 
 _HEADINGS = {f"h{level}": f"{'#' * level} " for level in range(1, 7)}
 _LISTS = frozenset({"ul", "ol", "menu"})
-_MENUS = _LISTS | {"nav"}
+_MENUS = frozenset({"ul", "ol", "nav", "header", "footer"})
 # Blocks that Markdown has a form for. The others only end a paragraph.
 _SHAPED = frozenset({"li", "blockquote", "pre", "table", *_HEADINGS, *_LISTS})
 _BLOCKS = _SHAPED | (
     {"address", "article", "aside", "body", "caption", "center", "dd", "details", "dialog", "div"}
     | {"dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup", "hr"}
     | {"legend", "main", "nav", "noscript", "p", "section", "summary", "tbody", "td", "textarea"}
-    | {"tfoot", "th", "thead", "tr"}
+    | {"tfoot", "th", "thead", "tr", TAB_PANEL, EMBEDDED}
 )
 _SPACED = _BLOCKS | {"button", "label", "time", "input", "img", "svg"}
 _NO_CHILDREN: Iterator[Node] = iter(())
 _INLINE = -1  # in place of the number of an element's first block
 
 
-def cut(body: Element, links: Links) -> Layout:
-    cutter = _Cutter(links)
+def cut(body: Element, links: Links, *, fuses_menus: bool = True) -> Layout:
+    cutter = _Cutter(links, _MENUS if fuses_menus else frozenset())
     cutter.walk(iter([body]), _BLOCKS)
     return cutter.layout
 
 
-@dataclass(slots=True)
-class _Span:
-    """An open inline element, and where its content starts."""
-
-    element: Element
-    mark: str
-    start: int
-    spent: bool = False  # a link around several blocks is written on the first
+def write_menus(layout: Layout, kept: Sequence[bool], links: Links) -> None:
+    for at, menu in layout.menus.items():
+        in_full = kept[at] and joined(cut(menu, links, fuses_menus=False).blocks)
+        layout.blocks[at].markdown = in_full or menus.in_brief(menu, links)
+    layout.menus.clear()
 
 
 class _Cutter:
-    def __init__(self, links: Links) -> None:
+    def __init__(self, links: Links, menu_tags: frozenset[str]) -> None:
         self.layout = Layout()
-        self._links = links
-        self._room = MOST_MARKUP
-        # The block under way.
-        self._written: list[str] = []
-        self._plain: list[str] = []
-        self._inlines: list[Element] = []
-        self._linked = self._pictures = 0
-        # What encloses it.
-        self._spans: dict[str, _Span] = {}
+        self._menu_tags = menu_tags
+        self._line = Line(links)
+        # What encloses the line under way.
         self._heading = ""
         self._indents = [""]
         self._bullet = ""  # the indent of an item's first line, until that line is written
-        self._numbers: list[int | None] = []  # the next number of each open list
+        self._lists: list[Numbering | None] = []
 
     def walk(self, nodes: Iterator[Node], block_tags: frozenset[str]) -> None:
         """Without recursion, so that the caller's stack does not limit the page's depth."""
-        written, plain, spans, layout = self._written, self._plain, self._spans, self.layout
-        blocks = layout.blocks
-        stack: list[tuple[Iterator[Node], Element, str, int]] = []
-        after_element = False
+        line, layout, menu_tags = self._line, self.layout, self._menu_tags
+        written, plain, spans = line.written, line.plain, line.spans
+        blocks, anchors = layout.blocks, layout.anchors
+        stack: list[tuple[Iterator[Node], Element, str, int, str | None]] = []
+        closed: Element | None = None  # the inline element that ended just here
         while True:
             for node in nodes:
                 if type(node) is Text:
                     text = node.data
                     if written or not text.isspace():
+                        if closed is not None and text[:1].isdigit() and closed.attr("class"):
+                            line.add(SEAM)
                         written.append(text)
                         plain.append(text)
                         if "[" in spans:
-                            self._linked += len(text.strip())
-                    after_element = False
+                            line.linked += len(text.strip())
+                    closed = None
                 elif type(node) is Element:
-                    tag = node.tag
+                    tag, name = node.tag, node.attr("id")
                     if tag in block_tags:
                         if written:
                             self._end_block()
-                        stack.append((nodes, node, tag, len(blocks)))
-                        nodes = self._open_shaped(node, tag) if tag in _SHAPED else iter(node)
+                        stack.append((nodes, node, tag, len(blocks), name))
+                        if name:
+                            anchors.setdefault(name, len(blocks))
+                        if (
+                            tag in menu_tags
+                            and len(stack) < _DEEPEST_MENU
+                            and self._fuse(node, tag)
+                        ):
+                            nodes = _NO_CHILDREN
+                        else:
+                            nodes = self._open_shaped(node, tag) if tag in _SHAPED else iter(node)
                     elif tag == "br":
-                        self._break_line(may_end_block=bool(block_tags))
+                        if line.break_ends_it() and block_tags:
+                            self._end_block()
                         continue
                     else:
-                        if after_element and written and tag not in _SPACED and "`" not in spans:
-                            self._add(SEAM)
-                        stack.append((nodes, node, tag, _INLINE))
-                        nodes = self._open_inline(node, tag)
-                    after_element = False
+                        if name:
+                            anchors.setdefault(name, len(blocks))
+                        if tag == "a" and (name := node.attr("name")):
+                            anchors.setdefault(name, len(blocks))
+                        if tag in _SPACED:
+                            line.draw(node, tag)
+                            if tag in ("img", "svg", "input"):
+                                continue
+                        else:
+                            line.open(node, tag, closed is not None)
+                        stack.append((nodes, node, tag, _INLINE, None))
+                        nodes = iter(node)
+                    closed = None
                     break
             else:
                 if not stack:
                     return
-                nodes, element, tag, first = stack.pop()
-                if after_element := first == _INLINE:
-                    if tag in MARKS and (span := spans.get(MARKS[tag])) and span.element is element:
-                        self._write_span(spans.pop(span.mark))
+                nodes, element, tag, first, name = stack.pop()
+                if first == _INLINE:
+                    closed = element
+                    if tag in MARKS:
+                        line.close(element, tag)
                     elif written and tag in _SPACED:
-                        self._add(" ")
+                        line.add(" ")
                     continue
+                closed = None
                 if written:
                     self._end_block()
                 if tag in _SHAPED:
                     self._close_shaped(tag)
-                if count := len(blocks) - first:
-                    if count > 2 and tag in _MENUS:
-                        layout.fuse_menu(first, declared=tag == "nav")
-                    layout.enclose(first, element)
+                if len(blocks) > first and tag != "body":
+                    name = name or element.attr("itemprop") or ""
+                    classes = element.attr("class") or ""
+                    layout.enclose(first, tag, f" {tag} {classes[:90]} {name[:60]}")
 
-    def _add(self, text: str) -> None:
-        self._written.append(text)
-        self._plain.append(text)
-
-    def _break_line(self, *, may_end_block: bool) -> None:
-        """Two breaks in a row are how old pages end a paragraph."""
-        if may_end_block and "".join(self._plain[-2:]).rstrip().endswith(BREAK):
-            self._end_block()
-        else:
-            self._add(BREAK)
-
-    def _open_inline(self, element: Element, tag: str) -> Iterator[Node]:
-        spans = self._spans
-        if tag in _SPACED:
-            if (sign := inline.stand_in(element, tag)) != " " or self._written:
-                self._add(sign)
-            self._pictures += tag == "img"
-            if tag == "svg":
-                return _NO_CHILDREN
-        self._inlines.append(element)
-        if (mark := MARKS.get(tag)) and mark not in spans and "`" not in spans:
-            is_anchor = tag == "a" and element.attr("href") is None
-            if not is_anchor and not (self._heading and mark == "**"):
-                spans[mark] = _Span(element, mark, len(self._written))
-        return iter(element)
-
-    def _write_span(self, span: _Span) -> None:
-        written, start = self._written, span.start
-        if span.spent or len(written) == start:
-            return
-        raw, before = "".join(written[start:]), written[start - 1] if start else ""
-        marked = inline.marked(span.mark, raw, span.element, before, self._links)
-        written[start:] = [marked]
-        self._room -= len(marked) - len(raw)
-        if self._room < 0:
-            raise TooMuch(MOST_MARKUP, "characters of link addresses")
+    def _fuse(self, element: Element, tag: str) -> bool:
+        """Make one block of the element, if it is a menu."""
+        if self._indents[-1] or self._line.spans or not (text := menus.text_of(element, tag)):
+            return False
+        if tag in _LISTS:
+            self._lists.append(None)
+        line, link = self._line, element.select_one("a[href]")
+        line.linked, line.address = len(text), (link and link.attr("href")) or ""
+        self.layout.menus[len(self.layout.blocks)] = element
+        self._append("", text, BlockKind.MENU)
+        return True
 
     def _open_shaped(self, element: Element, tag: str) -> Iterator[Node]:
         if tag == "li":
-            marker = "- "
-            if self._numbers and (number := self._numbers[-1]) is not None:
-                number = whole_number(element.attr("value"), number)
-                marker, self._numbers[-1] = f"{number}. ", number + 1
+            numbering = self._lists[-1] if self._lists else None
+            marker = numbering.mark(element) if numbering else "- "
             self._bullet = self._indents[-1] + marker
             self._indent(" " * len(marker))
         elif tag in _HEADINGS:
-            self._heading = _HEADINGS[tag]
+            self._heading, self._line.is_bold = _HEADINGS[tag], True
         elif tag in _LISTS:
-            self._numbers.append(whole_number(element.attr("start"), 1) if tag == "ol" else None)
+            self._lists.append(Numbering(element) if tag == "ol" else None)
         elif tag == "blockquote":
             self._bullet = self._bullet and self._bullet + "> "
             self._indent("> ")
         elif tag == "pre":
+            for target in element.select("[id], a[name]"):
+                name = target.attr("id") or target.attr("name") or ""
+                self.layout.anchors.setdefault(name, len(self.layout.blocks))
             # Never indented, even in a list: what stands between the fences is the code itself.
             if code := codeblocks.source(element):
                 self._append(codeblocks.fenced(code, element), code, BlockKind.CODE)
@@ -193,62 +190,58 @@ class _Cutter:
             self._indents.pop()
             self._bullet = ""
         elif tag in _HEADINGS:
-            self._heading = ""
+            self._heading, self._line.is_bold = "", False
         elif tag in _LISTS:
-            self._numbers.pop()
+            self._lists.pop()
 
     def _write_table(self, table: Element) -> None:
-        texts = []
-        around, self._spans = self._spans, {}
+        line, texts, around = self._line, [], dict(self._line.spans)
+        line.spans.clear()
 
         def one_line(cell: Element) -> str:
             self.walk(iter(cell), frozenset())
-            texts.append(inline.tidy("".join(self._plain)))
-            line = inline.tidy("".join(self._written)).replace("\n", " ")
-            self._written.clear()
-            self._plain.clear()
-            return line
+            markdown, text = line.take()
+            texts.append(text)
+            markdown = markdown.replace("\n", " ")
+            return f"~~{markdown}~~" if markdown and "~~" in around else markdown
 
         if (caption := table.select_one("caption")) and (title := one_line(caption)):
             self._append(inline.escaped(title), texts.pop() or title, BlockKind.PROSE)
-        if markdown := tables.markdown(table, one_line):
+        markdown, insets = tables.written(table, one_line)
+        if markdown:
+            for name, inset in insets.items():
+                if self.layout.anchors.setdefault(name, at := len(self.layout.blocks)) == at:
+                    self.layout.insets[name] = inset
             self._append(markdown, " ".join(texts).strip() or markdown, BlockKind.TABLE)
-        self._spans = around
+        line.spans.update(around)
 
     def _end_block(self) -> None:
-        raw, spans = "".join(self._plain), self._spans
-        if text := inline.tidy(raw):
-            for span in reversed(spans.values()) if spans else ():
-                self._write_span(span)
-                span.spent = span.mark == "["
-            marked = "".join(self._written)
-            if markdown := text if marked == raw else inline.tidy(marked):
-                self._append_prose(markdown, text)
-        self._written.clear()
-        self._plain.clear()
-        self._inlines, self._linked = [], 0
-        for span in spans.values() if spans else ():
-            span.start = 0
-
-    def _append_prose(self, markdown: str, text: str) -> None:
-        if self._heading:
+        line = self._line
+        markdown, text = line.take()
+        if not text and line.picture:
+            text, kind = line.picture, BlockKind.PICTURE
+        elif not (text and markdown):
+            line.forget()
+            return
+        elif self._heading:
             kind, markdown = BlockKind.HEADING, self._heading + markdown.replace("\n", " ")
         else:
-            kind, markdown = (
-                BlockKind.ITEM if self._bullet else BlockKind.PROSE,
-                inline.escaped(markdown),
-            )
+            kind = BlockKind.ITEM if self._bullet else BlockKind.PROSE
+            markdown = inline.escaped(markdown)
         if indent := self._indents[-1]:
             markdown = (self._bullet or indent) + markdown.replace("\n", "\n" + indent)
         self._append(markdown, text, kind)
 
     def _append(self, markdown: str, text: str, kind: BlockKind) -> None:
-        inlines, in_list = self._inlines, bool(self._numbers) and kind < BlockKind.CODE
-        if "[" in self._spans:
-            inlines.append(self._spans["["].element)
-        self.layout.add(Block(markdown, text, kind, self._linked, inlines, in_list, self._pictures))
-        self._inlines, self._linked, self._pictures, self._bullet = [], 0, 0, ""
-
-
-def whole_number(value: str | None, default: int) -> int:
-    return int(value) if value and value.isdecimal() and len(value) < 10 else default
+        line, layout = self._line, self.layout
+        at, unlinked = len(layout.blocks), len(text) - line.linked
+        prose = unlinked if unlinked >= SHORTEST_PROSE and kind is not BlockKind.PICTURE else 0
+        in_list = bool(self._lists) and kind < BlockKind.CODE
+        block = Block(
+            *(at, at + 1, "", 0, OUTERMOST, markdown, text, kind, line.linked, prose),
+            *(line.inlines, line.names, line.address, in_list, line.pictures),
+        )
+        layout.blocks.append(block)
+        layout.orphans.append(block)
+        line.forget()
+        line.pictures, self._bullet = 0, ""

@@ -7,18 +7,37 @@ from itertools import islice
 
 from turbohtml import Document, Element, Text
 
+from didread.content.html.classes import Classes
 from didread.content.html.hidden import visible
 
 _TRIMMINGS = (
     "button, .lineno, .linenos, .line-number, .linenumber, .ln, .lnt, .gutter, .hljs-ln-numbers,"
-    " .line-numbers-rows, .react-syntax-highlighter-line-number, .copy-button"
+    " .line-numbers-rows, .react-syntax-highlighter-line-number, .copy-button,"
+    " .source-line-no"
 )
 _LINES = "div, p, li, tr, .line, .code-line, .token-line, .cm-line, [data-line]"
 _GUTTER_CELLS = (
     "td.linenos, td.gutter, td.rouge-gutter, td.line-numbers, td.line_numbers, td.blob-num,"
     " td.lntd:first-child:not(:last-child), td.crayon-nums"
 )
-_EDITORS = ".CodeMirror-code, .cm-content, .syntaxhighlighter td.code, table.highlight, .crayon-pre"
+_EDITORS = {
+    **dict.fromkeys(("CodeMirror-code", "cm-content", "crayon-pre"), "*"),
+    "code": ".syntaxhighlighter td",
+    "highlight": "table",
+    "diff-table": "table",
+    "fragment": "div:has(> div.line)",
+}
+# The lines of a comparison, whose sign is often only a colour.
+_CHANGED = {
+    "-": "del, s, .diff.remove, .line.removed, .line.del, .deleted, .deletion, .diff-remove,"
+    " .diff-removed, .diff-del, .line-removed, .highlight-line-remove, .blob-code-deletion,"
+    ' [data-diff="-"], [data-code-marker="-"]',
+    "+": "ins, .diff.add, .line.added, .line.ins, .inserted, .addition, .diff-add, .diff-added,"
+    " .diff-ins, .line-added, .highlight-line-add, .blob-code-addition,"
+    ' [data-diff="+"], [data-code-marker="+"]',
+}
+_ANY_CHANGE = ", ".join(_CHANGED.values())
+_MAY_DIFFER = re.compile(r"del|diff|<s>|ins|add|remove|marker")
 _NAMED_LANGUAGE = re.compile(
     r"(?:\b(?:language|lang|highlight-source|highlight-text|highlight|mw-highlight-lang|src)-"
     r"|\bbrush:\s*|\b(?:sourceCode|hljs|syntaxhighlighter) +(?!\w+-))([\w+#]+)"
@@ -28,14 +47,16 @@ _NO_LANGUAGE = frozenset(
 )
 
 
-def mark_up(document: Document) -> None:
+def mark_up(document: Document, classes: Classes) -> None:
     """Make a `<pre>` of each listing that is laid out some other way."""
-    for cell in list(document.iter_elements("td")):
-        if cell.attr("class") and cell.matches(_GUTTER_CELLS):
+    for cell in document.select("td[class]"):
+        if cell.matches(_GUTTER_CELLS):
             cell.extract()
-    for editor in document.select(_EDITORS):
-        if editor.tag != "table" or editor.select_one(".blob-code"):
-            _relist(editor)
+    for name, selector in _EDITORS.items():
+        for editor in classes.named(name):
+            is_code = editor.tag != "table" or editor.select_one(".blob-code")
+            if is_code and editor.matches(selector):
+                _relist(editor)
     for code in list(document.iter_elements("code")):
         styled = "pre" in (code.attr("style") or "") and "\n" in code.text.strip()
         if (styled or (len(code) > 1 and code.select_one(f"br, {_LINES}"))) and not (
@@ -45,6 +66,7 @@ def mark_up(document: Document) -> None:
 
 
 def _relist(editor: Element) -> None:
+    _sign_changes(editor.remove(".lineno"))
     lines = editor.select("pre, .blob-code, .line, .cm-line, .crayon-line")
     if lines:
         editor.text = "\n".join(line.text.strip("\n") for line in lines).replace("\xa0", " ")
@@ -55,6 +77,7 @@ def source(pre: Element) -> str:
     pre.remove(_TRIMMINGS)
     for line_break in list(pre.iter_elements("br")):
         line_break.replace_with(Text("\n"))
+    _sign_changes(pre)
     # Inner lines first, so that a wrapper sees the line break that its last line was given.
     for line in reversed(pre.select(_LINES)):
         after = line.next_sibling
@@ -62,6 +85,26 @@ def source(pre: Element) -> str:
         if not broken and (line.tag != "span" or not isinstance(after, Text)):
             line.append(Text("\n"))
     return visible(pre.text).lstrip("\n").rstrip()
+
+
+def _sign_changes(listing: Element) -> None:
+    """Give each added or removed line its sign. Words that are struck within a line get `~~`."""
+    # Asking the markup is many times quicker than trying the selectors on every token.
+    for change in listing.select(_ANY_CHANGE) if _MAY_DIFFER.search(listing.html) else ():
+        if (parent := change.parent) is None or parent.closest(_ANY_CHANGE):
+            continue
+        sign, text = "-" if change.matches(_CHANGED["-"]) else "+", change.text
+        if not (change.matches(f"{_LINES}, td") or _opens_a_line(change)):
+            if sign == "-" and text.strip():
+                change.text = f"~~{text}~~"
+        elif not text.lstrip(" ").startswith(sign):
+            change.text = "".join(sign + line for line in text.splitlines(keepends=True))
+
+
+def _opens_a_line(change: Element) -> bool:
+    before, after = change.previous_sibling, change.next_sibling
+    opens = before is None or before.text.endswith("\n")
+    return opens and (after is None or change.text.endswith("\n") or after.text.startswith("\n"))
 
 
 def fenced(code: str, pre: Element) -> str:

@@ -6,7 +6,10 @@ import re
 
 from turbohtml import Comment, Document, Element
 
+from didread.content.html import sheets
+from didread.content.html.classes import Classes
 from didread.content.html.hidden import TAB_PANELS, is_small
+from didread.content.html.layout import TAB_PANEL
 
 _QUOTED_ID = re.compile(r"""["'`]#?([\w:.-]{1,80})["'`]""")
 _LONGEST_SWAP_SCRIPT = 10_000
@@ -63,17 +66,23 @@ def _remove_fallback(placeholder: Element) -> None:
 def open_shadow_trees(document: Document) -> None:
     """A declarative shadow tree is shown in its host, around the host's own children."""
     for template in document.select("template[shadowrootmode]"):
-        template.replace_with(*(node for fragment in template for node in fragment))
+        shadow = Element("div", children=[node for fragment in template for node in fragment])
+        sheets.apply(shadow, Classes(shadow))  # its styles reach no further
+        template.replace_with(*shadow.remove("style").children)
 
 
-def label_tabs(document: Document) -> list[list[Element]]:
-    """Head each tab panel with its tab's name, and return the panels of each set of tabs."""
+def label_tabs(document: Document) -> None:
+    """Mark each tab panel as one, and head it with its tab's name."""
     sets: dict[object, list[Element]] = {}
     for panel in document.select('[role="tabpanel"], [class*="tab"]'):  # quicker than the full list
         if panel.matches(TAB_PANELS):
             sets.setdefault(panel.parent, []).append(panel)
-    found = [panels for panels in sets.values() if len(panels) > 1]
-    for panels in found:
+    for panels in sets.values():
+        if len(panels) == 1:
+            continue
+        for panel in panels:
+            if panel.tag in ("div", "section"):
+                panel.tag = TAB_PANEL
         tabs = _tabs_before(panels[0])
         if len(tabs) == len(panels):
             for tab, panel in zip(tabs, panels, strict=True):
@@ -81,7 +90,6 @@ def label_tabs(document: Document) -> list[list[Element]]:
                 name.text = " ".join(tab.stripped_strings)
                 panel.insert(0, Element("p", children=[name]))
                 tab.extract()
-    return found
 
 
 def _tabs_before(panel: Element) -> list[Element]:

@@ -11,6 +11,7 @@ from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 from didread.content.html import styles
+from didread.content.html.classes import Classes
 from didread.content.html.styles import Effect
 from didread.text.words import printable
 
@@ -37,12 +38,13 @@ _NEVER_TEXT = frozenset(
     | {"video", "audio", "select", "datalist", "rp", "desc", "defs", "metadata"}
 )
 _FOR_SCREEN_READERS = (
-    ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text, .screen-reader-only"
+    *("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only"),
 )
 _CLOSED_DIALOGS = 'dialog:not([open]), [aria-hidden="true"]:is(.modal, [role="dialog"])'
 # Pages that fade their sections in as they scroll into view start them out transparent.
 _ANIMATED = (
-    '[data-w-id], [data-aos], [data-framer-name], .wow, [class*="animat" i], [class*="fade" i]'
+    '[data-w-id], [data-aos], [data-framer-name], .wow, [class*="animat" i], [class*="fade" i],'
+    ' [data-settings*="animation"]'
 )
 _MADE_VISIBLE = '[style*="visibility:visible" i], [style*="visibility: visible" i]'
 # Tag characters, variation selectors and zero-width marks can spell a message that nobody sees.
@@ -61,10 +63,10 @@ class TooMuch(Exception):
 
 def visible(text: str) -> str:
     """Without the characters that take no room on a screen."""
-    return _INVISIBLE.sub("", printable(text))
+    return printable(text) if text.isascii() else _INVISIBLE.sub("", printable(text))
 
 
-def remove(document: Document) -> int:
+def remove(document: Document, classes: Classes) -> int:
     """Take out all that a person could not get to see, and say how much of it was paragraphs."""
     for element in list(document.iter_elements(_NEVER_TEXT)):
         _take_out(element)
@@ -72,7 +74,7 @@ def remove(document: Document) -> int:
     unseen = [
         element
         for element in body.select(f"[hidden], [style], {_CLOSED_DIALOGS}")
-        if _is_hidden(element) and not element.matches(REVEALABLE)
+        if _is_hidden(element) and not (element.matches(REVEALABLE) or _labels_a_tick(element))
     ]
     if any(element.attr("id") for element in unseen):
         controlled = _controlled_ids(document)
@@ -85,7 +87,7 @@ def remove(document: Document) -> int:
                 _spare_visible_parts(element)
                 prose += sum(_length(p) for p in element.iter_elements("p"))
             _take_out(element)
-    for element in body.select(_FOR_SCREEN_READERS):
+    for element in classes.named(*_FOR_SCREEN_READERS):
         if not (_labels_a_cell(element) or ":not-sr-only" in _classes_at_rest(element)):
             _take_out(element)
     _settle_noscript(document)
@@ -152,6 +154,10 @@ def _between(inner: Element, outer: Element) -> Iterator[Element]:
 def _classes_at_rest(element: Element) -> str:
     """Without those that wait for the focus, as a link that skips the menu does."""
     return " ".join(name for name in (element.attr("class") or "").split() if "focus" not in name)
+
+
+def _labels_a_tick(element: Element) -> bool:
+    return element.matches('td [style*="clip"]') and _labels_a_cell(element)
 
 
 def _labels_a_cell(element: Element) -> bool:

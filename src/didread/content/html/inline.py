@@ -30,8 +30,10 @@ _NOT_AN_EXPONENT = re.compile(r"st|nd|rd|th|er?|re|ème|TM|\W+|\[.*\]")
 # Style sheets set such neighbours apart, as in "Price" "$5". Halves of one word stay together.
 _SEAM_BETWEEN_WORDS = re.compile(
     r"\x01(?:(?<=[a-zß-ÿ:!?%)]\x01)(?=[A-ZÀ-Þ\d$€£])|(?<=[\dA-Z.,]\x01)(?=[A-ZÀ-Þ][a-z]|[$€£])"
-    r"|(?<=\d\d\x01)(?=\d))"
+    r"|(?<=[\d*~]\x01)(?=[*~]{0,4}\d))"
 )
+_NOTE_NUMBER = re.compile(r"\d{1,3}")
+_SLASHES = ("/", "⁄", "∕")
 _READS_AS_STRUCTURE = re.compile(r"^(?=```|~~~|#{1,6} )", re.MULTILINE)
 
 
@@ -61,18 +63,27 @@ def marked(mark: str, raw: str, element: Element, before: str, links: Links) -> 
         return raw
     match mark:
         case "[":
-            written = links.written(text, element.attr("href") or "")
+            href = element.attr("href") or ""
+            written = links.written(text, href)
+            if written is text and _is_a_note(text, href, before, element):
+                written = f"[{text}]"
         case "`":
             written = _code(text.replace(SEAM, ""))
         case "^":
-            written = _superscript(text, element)
+            written = _superscript(text, element, before)
         case "_":
             written = _subscript(text, element, before)
         case "(":
             written = f"({text})"
         case _:
             written = f"{mark}{text}{mark}"
-    return raw.replace(text, written, 1)
+    return written if text is raw else raw.replace(text, written, 1)
+
+
+def _is_a_note(text: str, href: str, before: str, element: Element) -> bool:
+    """Whether a link is the number of a footnote, hard against the word before it."""
+    is_a_number = "#" in href and before[-1:].strip(" \n\t\xa0[(") and _NOTE_NUMBER.fullmatch(text)
+    return bool(is_a_number) and not element.closest("sup")
 
 
 def _code(text: str) -> str:
@@ -82,16 +93,32 @@ def _code(text: str) -> str:
     return f"{ticks} {text} {ticks}"
 
 
-def _superscript(text: str, element: Element) -> str:
+def _superscript(text: str, element: Element, before: str) -> str:
+    if text.isdigit() and _is_over_a_slash(element):
+        return f" {text}" if before[-1:].isdigit() else text
     if text.startswith("[") or _NOT_AN_EXPONENT.fullmatch(text):
         return text
     is_footnote = element.select_one("a") or element.closest("a")
     return f"[{text}]" if is_footnote else f"^{_grouped(text, element)}"
 
 
+def _is_over_a_slash(element: Element) -> bool:
+    slash = element.next_sibling
+    below = slash.next_sibling if slash else None
+    is_a_fraction = isinstance(below, Element) and below.tag == "sub"
+    return is_a_fraction and slash is not None and slash.text.strip() in _SLASHES
+
+
 def _subscript(text: str, element: Element, before: str) -> str:
+    if text.isdigit() and _is_below(element):
+        return text
     is_chemical = text.isdigit() and before[-1:].isalpha() and not _meets_a_digit(element)
     return text if is_chemical else f"_{_grouped(text, element)}"
+
+
+def _is_below(element: Element) -> bool:
+    above = element.previous_sibling and element.previous_sibling.previous_sibling
+    return isinstance(above, Element) and above.tag == "sup" and _is_over_a_slash(above)
 
 
 def _grouped(text: str, element: Element) -> str:
@@ -102,13 +129,3 @@ def _meets_a_digit(element: Element) -> bool:
     """Or the logarithm of 8 to base 2 would read as log28."""
     after = element.next_sibling
     return isinstance(after, Text) and after.data[:1].isdigit()
-
-
-def stand_in(element: Element, tag: str) -> str:
-    """What is written where a picture, a control or a block begins within a line."""
-    if tag == "img":
-        alt = element.attr("alt") or ""
-        return alt if 0 < len(alt) <= 2 and not alt.isascii() else " "  # an emoji
-    if tag == "input" and element.matches('li [type="checkbox"][disabled]'):
-        return "[x] " if element.checked else "[ ] "
-    return f"{BREAK}• " if tag == "li" else " "

@@ -8,7 +8,18 @@ from enum import IntEnum
 
 from turbohtml import Element
 
-_SHORTEST_PROSE = 60
+SHORTEST_PROSE = 60
+OUTERMOST = -1  # in place of the number of a box's parent
+
+# Tags that earlier steps give to what HTML has no element for.
+TAB_PANEL = "tab-panel"
+EMBEDDED = "embedded-page"
+
+_LANDMARKS = (
+    *("nav", "aside", "header", "footer", "main", "article", "form", "figure", "li", "blockquote"),
+    *("td", "details", "section", "dl", "dt", TAB_PANEL, EMBEDDED),
+)
+LANDMARKS = {tag: 1 << bit for bit, tag in enumerate(_LANDMARKS)}
 
 
 class BlockKind(IntEnum):
@@ -17,95 +28,88 @@ class BlockKind(IntEnum):
     HEADING = 2
     CODE = 3
     TABLE = 4
-
-
-@dataclass(slots=True)
-class Block:
-    markdown: str
-    text: str  # with no markup
-    kind: BlockKind
-    linked: int  # characters inside links
-    inlines: list[Element]
-    in_list: bool
-    pictures: int  # since the block before
-
-    @property
-    def prose(self) -> int:
-        """How many of its characters are running text, and neither link nor label."""
-        unlinked = len(self.text) - self.linked
-        return unlinked if unlinked >= _SHORTEST_PROSE else 0
+    PICTURE = 5  # its `alt` text
+    MENU = 6  # many links, which are kept or left together
 
 
 @dataclass(slots=True)
 class Box:
-    """A run of blocks, and the elements that hold exactly that run, innermost first."""
+    """A run of blocks, described by the elements that hold exactly that run."""
 
     start: int
     end: int
-    elements: list[Element]
-    parent: Box | None = None
+    names: str  # their tags, classes and ids
+    landmarks: int  # a bit for each of `LANDMARKS`
+    parent: int  # a number in `Layout.groups`
+
+
+@dataclass(slots=True)
+class Block(Box):
+    markdown: str  # a menu has none until it is known whether it is kept
+    text: str  # with no markup
+    kind: BlockKind
+    linked: int  # characters inside links
+    prose: int  # characters of running text, which is neither link nor label
+    inlines: int  # elements within its lines
+    inline_names: str  # of the first few
+    address: str  # of its first link
+    in_list: bool
+    pictures: int  # since the block before
 
 
 @dataclass(slots=True)
 class Layout:
     blocks: list[Block] = field(default_factory=list)
-    leaves: list[Box] = field(default_factory=list)  # one for each block
     groups: list[Box] = field(default_factory=list)  # children before their parents
-    tab_sets: list[list[slice]] = field(default_factory=list)  # the blocks of each panel
+    menus: dict[int, Element] = field(default_factory=dict)  # by block, until they are written
+    anchors: dict[str, int] = field(default_factory=dict)  # the block that each id leads to
+    insets: dict[str, int] = field(default_factory=dict)  # and how far into it, in a table
     hidden_prose: int = 0  # characters of paragraphs that were taken out as hidden
-    _orphans: list[Box] = field(default_factory=list)  # boxes whose parent has not ended yet
+    frames: list[str] = field(default_factory=list)  # the addresses of those that were not read
+    orphans: list[Box] = field(default_factory=list)  # boxes whose parent has not ended yet
 
-    def add(self, block: Block) -> None:
-        start = len(self.blocks)
-        leaf = Box(start, start + 1, [])
-        self.blocks.append(block)
-        self.leaves.append(leaf)
-        self._orphans.append(leaf)
-
-    def enclose(self, first: int, element: Element) -> None:
+    def enclose(self, first: int, tag: str, names: str) -> None:
         """Note that an element holds the blocks from `first` to the latest."""
-        orphans = self._orphans
-        if orphans[-1].start == first:
-            orphans[-1].elements.append(element)
+        orphans = self.orphans
+        if (box := orphans[-1]).start == first:
+            box.names += names
+            box.landmarks |= LANDMARKS.get(tag, 0)
             return
-        group = Box(first, len(self.blocks), [element])
+        number = len(self.groups)
         while orphans and orphans[-1].start >= first:
-            orphans.pop().parent = group
-        orphans.append(group)
-        self.groups.append(group)
+            orphans.pop().parent = number
+        box = Box(first, len(self.blocks), names, LANDMARKS.get(tag, 0), OUTERMOST)
+        orphans.append(box)
+        self.groups.append(box)
 
-    def fuse_menu(self, first: int, *, declared: bool) -> None:
-        """Make one block of the latest, if they are a menu, which is kept or left as a whole.
-
-        That spares the model about half of a page's blocks.
-        """
-        parts = self.blocks[first:]
-        if declared:
-            is_menu = not any(part.prose for part in parts)
-        else:
-            is_menu = all(p.kind is BlockKind.ITEM and p.linked > 0.9 * len(p.text) for p in parts)
-        if not is_menu:
-            return
-        for boxes in (self.leaves, self.groups, self._orphans):
-            while boxes and boxes[-1].start >= first:
-                boxes.pop()
-        del self.blocks[first:]
-        text = " ".join([part.text for part in parts])
-        kind = BlockKind.ITEM if parts[0].kind is BlockKind.ITEM else BlockKind.PROSE
-        self.add(
-            Block(joined(parts), text, kind, len(text), parts[0].inlines, parts[-1].in_list, 0)
-        )
-
-    def locate_tabs(self, tab_sets: list[list[Element]]) -> None:
-        boxes = (*self.leaves, *self.groups) if tab_sets else ()
-        runs = {element: slice(box.start, box.end) for box in boxes for element in box.elements}
-        self.tab_sets = [[runs[panel] for panel in tabs if panel in runs] for tabs in tab_sets]
+    def anchors_in(self, offsets: dict[int, int]) -> dict[str, int]:
+        """Where each id leads in a text, given where in it each kept block starts."""
+        # The first lines of a section may have been left out, and the rest of it kept.
+        ends = {group.start: group.end for group in self.groups}
+        places, ahead = dict(offsets), None
+        for at in reversed(range(len(self.blocks))):
+            if at in offsets:
+                ahead = at
+            elif ahead is not None:
+                is_heading = self.blocks[at].kind is BlockKind.HEADING
+                if ahead < ends.get(at, 0) or (is_heading and ahead <= at + 3):
+                    places[at] = offsets[ahead]
+        return {
+            name: places[at] + (self.insets.get(name, 0) if at in offsets else 0)
+            for name, at in self.anchors.items()
+            if at in places
+        }
 
 
-def joined(blocks: Iterable[Block]) -> str:
+def joined(blocks: Iterable[Block], offsets: dict[int, int] | None = None) -> str:
+    """The blocks as one text. `offsets` is told where each starts, by its number."""
     pieces: list[str] = []
-    in_list = False
+    in_list, length = False, -2
     for block in blocks:
-        pieces += "\n" if in_list and block.kind is BlockKind.ITEM else "\n\n", block.markdown
+        gap = "\n" if in_list and block.kind is BlockKind.ITEM else "\n\n"
+        pieces += gap, block.markdown
         in_list = block.in_list
+        if offsets is not None:
+            offsets[block.start] = length = length + len(gap)
+            length += len(block.markdown)
     return "".join(pieces[1:])

@@ -17,20 +17,21 @@ from didread.content.html import (
     codeblocks,
     deferred,
     formulas,
+    frames,
     hidden,
     metadata,
+    omissions,
+    pagers,
     presentation,
+    sheets,
 )
-from didread.content.html.layout import Layout, joined
+from didread.content.html.classes import Classes
+from didread.content.html.layout import EMBEDDED, LANDMARKS, BlockKind, Layout, joined
 from didread.content.html.links import Links
 from didread.content.parsed import Parsed
 from didread.content.selection import main_blocks
 from didread.text.words import one_line
 from didread.values.results import Page
-
-_MUCH = 1000  # characters
-_MUCH_HIDDEN = 2000
-_MOSTLY_HIDDEN = "Most of the page's prose is hidden and was left out. A script may reveal it."
 
 
 def read(body: Body) -> Parsed:
@@ -38,8 +39,13 @@ def read(body: Body) -> Parsed:
     document = tree(body.content, body.charset)
     evidence = walls.inspect(document, body.content, url)
     declared = metadata.read(document)
-    layout = visible_blocks(document, url)
-    kept = main_blocks(layout, declared, url)
+    links = Links(url, document.base_url(url))
+    next_page = pagers.next_page(document, url, links)
+    layout = visible_blocks(document, links)
+    choice = main_blocks(layout, declared, url)
+    blocks.write_menus(layout, choice.kept, links)
+    offsets: dict[int, int] = {}
+    note, left_out = omissions.of_blocks(layout, choice)
     page = Page(
         url=url,
         requested_url=body.requested_url,
@@ -47,74 +53,83 @@ def read(body: Body) -> Parsed:
         author=declared.author,
         date=declared.date,
         language=declared.language,
-        text=joined(compress(layout.blocks, kept)),
-        whole_text="" if all(kept) else joined(layout.blocks),
-        note=_note(layout, kept),
+        text=joined(compress(layout.blocks, choice.kept), offsets),
+        whole_text="" if all(choice.kept) else joined(layout.blocks),
+        anchors=layout.anchors_in(offsets),
+        note=note,
+        left_out=left_out,
     )
-    parsed = walls.judge(page, evidence)
-    if isinstance(result := parsed.result, Page) and _is_mostly_hidden(layout):
-        doubted = replace(result, doubt=result.doubt or _MOSTLY_HIDDEN)
+    # A page of nothing but pictures and frames is judged as the empty page that it is.
+    parsed = walls.judge(
+        page if _has_words(layout) else replace(page, text="", whole_text=""), evidence
+    )
+    result = omissions.with_unread_parts(parsed.result, layout.frames, next_page)
+    if isinstance(result, Page) and (doubt := omissions.doubt(layout, choice, evidence.scripted)):
+        doubted = replace(result, doubt=result.doubt or doubt)
         return replace(parsed, result=doubted, may_need_js=evidence.scripted)
-    return parsed
+    return parsed.holding(result)
 
 
 def read_xhtml(body: Body) -> Parsed:
     return read(replace(body, content=as_html(decode(body.content, body.charset))))
 
 
-def _is_mostly_hidden(layout: Layout) -> bool:
-    """Some pages keep their content out of sight until a script shows it."""
-    hidden_prose = layout.hidden_prose
-    return hidden_prose > _MUCH_HIDDEN and hidden_prose > 2 * sum(b.prose for b in layout.blocks)
-
-
 def tree(body: bytes | str, encoding: str | None) -> Document:
     try:
-        return turbohtml.parse(
+        document = turbohtml.parse(
             body,
             encoding=encoding,
-            detect_encoding=True,
             positions=False,
             allow_declarative_shadow_roots=False,  # left as templates, where a walk can find them
         )
     except LookupError:
         return tree(body, None)
+    is_a_guess = document.encoding_confidence == "tentative" and document.encoding != "UTF-8"
+    return tree(decode(body, None), None) if is_a_guess and not body.isascii() else document
 
 
-def visible_blocks(document: Document, url: str) -> Layout:
+def visible_blocks(document: Document, links: Links) -> Layout:
     """All that a person could see on the page. This uses the tree up."""
+
+    def inner_page(markup: str) -> Element:
+        inner = tree(markup, None)
+        sheets.apply(inner, Classes(inner))
+        return _body(inner).remove("style")
+
     deferred.open_shadow_trees(document)
     deferred.place_streamed(document)
+    sheets.apply(document, classes := Classes(document))
     formulas.to_tex(document)
-    hidden_prose = hidden.remove(document)
-    tab_sets = deferred.label_tabs(document)
-    codeblocks.mark_up(document)
-    presentation.spell_out(document)
-    body = document.select_one("body") or Element("body")
-    layout = blocks.cut(body, Links(url, document.base_url(url)))
-    layout.locate_tabs(tab_sets)
-    layout.hidden_prose = hidden_prose
+    unread = frames.open_or_name(document, links, inner_page)
+    hidden_prose = hidden.remove(document, classes)
+    deferred.label_tabs(document)
+    codeblocks.mark_up(document, classes)
+    presentation.spell_out(document, classes)
+    layout = blocks.cut(_body(document), links)
+    layout.hidden_prose, layout.frames = hidden_prose, unread
     return layout
 
 
 def fragment_as_markdown(markup: str, url: str) -> str:
     """For HTML that is all content, such as a feed's entry."""
-    return joined(visible_blocks(tree(markup, None), url).blocks) if markup else ""
+    if not markup:
+        return ""
+    document = tree(markup, None)
+    layout = visible_blocks(document, links := Links(url, document.base_url(url)))
+    blocks.write_menus(layout, [True] * len(layout.blocks), links)
+    return joined(layout.blocks)
+
+
+def _body(document: Document) -> Element:
+    return document.select_one("body") or document.select_one("frameset") or Element("body")
+
+
+def _has_words(layout: Layout) -> bool:
+    return any(
+        block.kind is not BlockKind.PICTURE and not block.landmarks & LANDMARKS[EMBEDDED]
+        for block in layout.blocks
+    )
 
 
 def _first_heading(layout: Layout) -> str:
     return next((one_line(b.text) for b in layout.blocks if b.markdown.startswith("# ")), "")
-
-
-def _note(layout: Layout, kept: list[bool]) -> str:
-    """Menus go unmentioned, unless so little was kept that they may have been the point."""
-    shown = sum(len(block.text) for block in compress(layout.blocks, kept))
-    rest = [block for block, keep in zip(layout.blocks, kept, strict=True) if not keep]
-    missed = sum(len(block.text) for block in rest)
-    much_prose = sum(block.prose for block in rest) >= max(_MUCH, shown / 5)
-    if not much_prose and missed < max(_MUCH, 4 * shown):
-        return ""
-    return (
-        f"This is the main content. About {round(missed, -2):,} more characters, such as menus,"
-        " comments and side panels, were left out: ask with whole=true (--whole) for all the text."
-    )

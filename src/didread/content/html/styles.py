@@ -1,10 +1,18 @@
-"""Whether an inline style keeps its element from being seen."""
+"""What a style does to the text of its element: above all, whether it can still be seen."""
 
 from __future__ import annotations
 
 import functools
 import re
 from enum import Enum, auto
+
+# The properties that the patterns below read.
+PROPERTIES = frozenset(
+    {"display", "visibility", "content-visibility", "opacity", "filter", "transform", "clip"}
+    | {"clip-path", "left", "right", "top", "text-indent", "margin-left", "margin-top", "padding"}
+    | {"height", "width", "overflow", "font", "font-size", "color", "background", "list-style"}
+    | {"list-style-type", "text-decoration", "text-decoration-line"}
+)
 
 _ZERO = r"(?:0++(?:\.0++)?|\.0++)[a-z%]*+"
 _TINY = rf"(?:{_ZERO}|(?:1|0?\.\d+)p[xt]|0?\.0\d*r?em)"
@@ -21,6 +29,7 @@ _INVISIBLE = re.compile(r";visibility:(?:hidden|collapse);")
 _TRANSPARENT = re.compile(rf";opacity:{_FAINT};")
 _MOVES = re.compile("transform|animation|transition")
 _FLAT = re.compile(rf";(?:max-)?(?:height|width):{_TINY};")
+_GROWS = re.compile(r";flex(?:-grow)?:[1-9]")
 _CLIPPED = re.compile(r";overflow(?:-[xy])?:(?:hidden|clip)")
 _NO_SIZE = re.compile(rf";font(?:-size)?:(?:{_TINY}|\d%)[;/]")
 _INK = re.compile(r";color:([^;]+)")
@@ -32,6 +41,12 @@ _NOISE = re.compile(r"\s+|/\*.*?(?:\*/|$)", re.DOTALL)
 # These would excuse a hidden element, and do nothing.
 _IDLE = re.compile(
     rf"(?:padding|transform|animation|transition|background)[\w-]*:(?:none|transparent|(?:{_ZERO})+)"
+)
+_STRUCK = re.compile(r";text-decoration(?:-line)?:[^;]*line-through")
+_LETTERED = re.compile(r";list-style(?:-type)?:[^;]*(lower|upper)-(alpha|latin|roman)")
+# Most styles have none of these, and need no closer look.
+_SUSPECT = re.compile(
+    r"none|hidden|collapse|opacity|clip|-\d{3}|scale|color|/\*|font(?:-size)?\s*:\s*(?:[\d.]\D|0)"
 )
 _LONGEST_REMEMBERED = 500
 
@@ -50,18 +65,50 @@ def effect(style: str) -> Effect | None:
 
 @functools.lru_cache(maxsize=1024)
 def _remembered(style: str) -> Effect | None:
-    return _effect(_in_force(style))
+    return _effect(_in_force(style)) if _SUSPECT.search(style.lower()) else None
+
+
+def is_struck(style: str) -> bool:
+    return _STRUCK.search(_in_force(style)) is not None
+
+
+def list_type(style: str) -> str | None:
+    """As a list's `type` attribute would give it: `a`, `A`, `i` or `I`."""
+    if not (lettered := _LETTERED.search(_in_force(style))):
+        return None
+    letter = "i" if lettered[2] == "roman" else "a"
+    return letter.upper() if lettered[1] == "upper" else letter
+
+
+def may_matter(declarations: str) -> bool:
+    """Whether a rule does any of this, or would with the help of another."""
+    is_marked = "line-through" in declarations or "er-" in declarations
+    if is_marked and (is_struck(declarations) or list_type(declarations)):
+        return True
+    return effect(f"overflow:hidden;{declarations}") is not None
+
+
+def opens(style: str, once_opened: list[str]) -> bool:
+    """Whether what a sheet hides is made to be shown: it slides open, or another rule shows it."""
+    in_force = _in_force(style)
+    if _FLAT.search(in_force) and "transition" in in_force and not _GONE.search(in_force):
+        return True
+    return bool(once_opened) and effect(";".join([style, *once_opened])) is None
 
 
 def _in_force(style: str) -> str:
     """As `;name:value;name:value;`, with only the declaration that wins for each name."""
     declarations = sorted(_NOISE.sub("", style.lower()).split(";"), key=lambda d: "!" in d)
-    winners = {d.partition(":")[0]: d.removesuffix("!important") for d in declarations}
+    winners = {
+        d.partition(":")[0].removesuffix("-color"): d.removesuffix("!important")
+        for d in declarations
+    }
     return f";{';'.join(d for d in winners.values() if not _IDLE.fullmatch(d))};"
 
 
 def _effect(style: str) -> Effect | None:
-    is_squeezed = (_FLAT.search(style) and _CLIPPED.search(style)) or _PULLED_AWAY.search(style)
+    is_flat = _FLAT.search(style) and _CLIPPED.search(style) and not _GROWS.search(style)
+    is_squeezed = is_flat or _PULLED_AWAY.search(style)
     # Padding gives a box of no height its shape, and pushes back what a margin pulled away.
     if _GONE.search(style) or (is_squeezed and "padding" not in style) or _lacks_contrast(style):
         return Effect.GONE

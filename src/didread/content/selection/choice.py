@@ -3,26 +3,49 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
-from didread.content.html.layout import BlockKind
-from didread.content.selection.survey import Floats, Survey
+from didread.content.html.layout import EMBEDDED, LANDMARKS, TAB_PANEL, BlockKind
+from didread.content.selection import Choice, apparatus, region
+from didread.content.selection.forest import Floats
+from didread.content.selection.model import Model
+from didread.content.selection.survey import Mask, Survey
 
-Mask = NDArray[np.bool_]
-
+_SURE = 0.7
 _UNSURE = 0.45  # a block with a better chance than this is always kept
 _LIKELY_ENOUGH = 0.35
 _CONCEIVABLE = 0.1
+_A_MANUAL = 0.3
+_A_SHARE = 0.08
+_A_PARAGRAPH = 150  # characters
 _A_WINDOW = 8000  # characters
 
 
-def choose(page: Survey, chances: Floats) -> list[bool]:
-    kept = chances >= min(_UNSURE, _best_cut(page, chances))
-    kept[page.headline] |= page.headline_is_new or _heads_an_outline(page, kept)
-    for rule in (_lead, _listings, _between_siblings, _other_tabs, _titles):
-        kept |= rule(page, chances, kept)
-    choices: list[bool] = kept.tolist()
-    return choices
+def choose(page: Survey, model: Model) -> Choice:
+    is_manual = model.chance_of_manual(page) > _A_MANUAL
+    if is_manual and (kept := region.declared(page)) is not None:
+        chances = kept.astype(np.float32)
+    else:
+        chances = model.chances(page)
+        kept = chances >= min(_UNSURE, _best_cut(page, chances))
+        if is_manual and (inside := region.found(page, chances)).any():
+            kept = inside | (chances > np.where(page.linked > page.length / 2, _SURE, _UNSURE))
+        else:
+            kept[page.headline] |= page.headline_is_new or _heads_an_outline(page, kept)
+        for rule in (_lead, _listings, _between_siblings, _other_tabs, _terms, _stand_ins, _titles):
+            kept |= rule(page, chances, kept)
+        kept |= apparatus.references(page, kept)
+    kept |= apparatus.notices(page, kept)
+    return Choice(kept.tolist(), _may_lack_content(page, chances, kept))
+
+
+def _may_lack_content(page: Survey, chances: Floats, kept: Mask) -> bool:
+    """Whether a real paragraph was left out, or enough that the model had doubts about."""
+    at = np.arange(page.size)
+    first, last = np.flatnonzero(kept)[[0, -1]]
+    least = np.where((at > first) & (at < last), _CONCEIVABLE / 3, _CONCEIVABLE)
+    is_paragraph = (page.prose >= _A_PARAGRAPH) & (chances > least)
+    doubtful = (chances * page.length)[~kept].sum()
+    return bool((is_paragraph & ~kept).any() or doubtful > page.length[kept].sum() * _A_SHARE)
 
 
 def _heads_an_outline(page: Survey, kept: Mask) -> bool:
@@ -74,7 +97,36 @@ def _between_siblings(page: Survey, chances: Floats, kept: Mask) -> Mask:
 def _other_tabs(page: Survey, chances: Floats, kept: Mask) -> Mask:
     """All of a set of tabs, if a fair part of any one is kept."""
     added = np.zeros(page.size, bool)
-    for panels in page.tab_sets:
-        if any(page.length[p][kept[p]].sum() > page.length[p].sum() / 2 for p in panels):
-            added[panels[0].start : panels[-1].stop] = True
+    if panels := page.boxes_that_are(TAB_PANEL):
+        shown, whole = page.totals(np.array([kept * page.length, page.length]))[:, panels]
+        sets = page.parent[panels]
+        for panel in np.compress(np.isin(sets, sets[shown > whole / 2]), panels):
+            added[page.run(panel)] = True
     return added
+
+
+def _terms(page: Survey, chances: Floats, kept: Mask) -> Mask:
+    """A term and its definition stay together."""
+    added = np.zeros(page.size, bool)
+    is_term, is_listed = page.within("dt"), page.within("dl")
+    for at in np.flatnonzero(is_term[:-1] & is_listed[1:])[::-1].tolist():
+        added[at] |= kept[at + 1] or added[at + 1]
+        added[at + 1] |= kept[at]
+    return added
+
+
+def _stand_ins(page: Survey, chances: Floats, kept: Mask) -> Mask:
+    """Pictures and frames among what is kept, or last in a box that is mostly kept."""
+    is_picture = page.kind == BlockKind.PICTURE
+    stands_in: Mask = is_picture | (page.own_landmarks[: page.size] & LANDMARKS[EMBEDDED] > 0)
+    if not stands_in.any():
+        return stands_in
+    shown, whole = page.totals(np.array([kept, np.ones(page.size)]) * ~stands_in * page.length)
+    up = page.parent[: page.size]
+    # A figure, or a frame with its heading, is judged by the box around it.
+    around = np.where(page.end[up] - page.start[up] <= 3, page.parent[up], up)
+    near = np.convolve(kept | (np.arange(page.size) == page.headline), np.ones(5))[2:-2] > 0
+    is_repeated: Mask = is_picture & (np.bincount(page.text_id)[page.text_id] > 1)
+    is_apart = page.within("nav", "aside", "footer")
+    belongs: Mask = stands_in & near & (shown[around] >= whole[around] / 2)
+    return belongs & ~is_repeated & ~is_apart

@@ -6,19 +6,18 @@ Training calls these same functions, so any change here needs `python -m trainin
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
-from itertools import repeat
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 from numpy.typing import NDArray
 
-from didread.content.html.layout import BlockKind
-from didread.content.selection.survey import LANDMARKS, Bags, Floats, Survey
+from didread.content.html.layout import LANDMARKS, BlockKind
+from didread.content.selection.forest import Floats
+from didread.content.selection.survey import Survey
+from didread.content.selection.words import SLOTS, STEP, Weights
 
-# How far a word speaks for main content: one table for each of `bags`.
-Lexicon = tuple[Mapping[str, float], ...]
 Rows = Iterator[NDArray[Any]]
 
 _PAGE_TYPES = ("article", "news", "blog", "product", "discussion", "itemlist", "collection")
@@ -29,14 +28,13 @@ _CHARACTER_CLASSES = (
     "0123456789",
     "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
     ":|/»©@",
-    "$€£¥",
+    "$€£¥₹",
 )
-_PRICE = re.compile(r"[$€£¥₹]")
 _PATH_KINDS = (
     "product|/p/|/itm/|/dp/",
     "collection|categor|/c/|shop",
     "thread|topic|forum|question|/t/",
-    "doc|guide|reference",
+    "doc|guide|reference|manual|/api",
     r"blog|news|article|/20\d\d/",
     "service|solution",
 )
@@ -45,20 +43,41 @@ for _number, _members in enumerate(_CHARACTER_CLASSES, 1):
     _CLASS_OF[[ord(member) for member in _members]] = _number
 
 
-def bags(page: Survey) -> tuple[Bags, ...]:
-    return page.box_names, page.inline_names, page.opening_words, page.link_words
+def overview(page: Survey, lexicon: Weights) -> Floats:
+    """What tells a page of a manual from any other: one column."""
+    length, kinds = page.length, len(BlockKind)
+    words = page.bags.weighed(page.slots, lexicon)
+    seen = np.zeros(SLOTS >> 6, np.float32)  # each word once, however often it is used
+    names = page.slots[0, : page.bags.starts[page.vocabularies[2].start]]
+    seen[names >> 6] = lexicon.take(names) * STEP
+    unlinked = length - page.linked
+    facts = [
+        *(seen.sum(), seen.sum() / (np.count_nonzero(seen) + 5), seen.max(), seen.min()),
+        *(words[0, vocabulary].mean() for vocabulary in page.vocabularies),
+        *(
+            words[0, vocabulary] @ unlinked / (unlinked.sum() + 1)
+            for vocabulary in page.vocabularies[1:]
+        ),
+        *np.bincount(page.kind.astype(np.intp), length, kinds) / length.sum(),
+        np.count_nonzero(page.kind == BlockKind.CODE),
+        *(page.within(name).mean() for name in ("dl", "td", "li", "section")),
+        *(page.pictures.sum() / page.size, page.linked.sum() / length.sum(), len(page.types)),
+        *_page_facts(page),
+    ]
+    return np.array(facts, np.float32)[:, None]
 
 
-def first_look(page: Survey, lexicon: Lexicon) -> Floats:
-    names, inlines, words, addresses = map(_weighed, bags(page), lexicon)
+def first_look(page: Survey, lexicon: Weights) -> Floats:
+    weighed = page.bags.weighed(page.slots, lexicon)
+    names, inlines, words, addresses = (weighed[:, bags] for bags in page.vocabularies)
+    facts = np.array(_page_facts(page), np.float32)
     rows = [
         *_own(page),
         *_place(page),
-        *_whole_page(page),
+        np.broadcast_to(facts[:, None], (len(facts), page.size)),
         inlines,
         words,
         addresses,
-        *_topic(page),
         *_names(page, names),
         *_company(page, names[0], words[0]),
     ]
@@ -101,23 +120,25 @@ def second_look(page: Survey, first: Floats, chances: Floats) -> Floats:
 
 def _own(page: Survey) -> Rows:
     yield from (page.kind, page.heading_level, page.length, page.linked / page.length)
-    yield from (page.inline_count, page.summarised)
+    yield page.inline_count
+    yield np.array([page.summary in t for t in page.samples]) & (len(page.summary) > 20)
     repeats = np.bincount(page.text_id)[page.text_id]
     yield repeats
     yield np.diff(np.maximum.accumulate(page.text_id), prepend=-1) == 0  # said before
-    sizes = np.array([len(sample) for sample in page.samples])
+    sizes = np.fromiter(map(len, page.samples), np.intp, page.size)
     codes = np.frombuffer("".join(page.samples).encode("utf-32-le"), np.uint32)
-    classes, kinds = _CLASS_OF[codes & 0xFFFF], len(_CHARACTER_CLASSES) + 1
+    classes, kinds = _CLASS_OF.take(codes, mode="clip"), len(_CHARACTER_CLASSES) + 1
     cells = np.repeat(np.arange(page.size) * kinds, sizes) + classes
-    yield np.bincount(cells, minlength=page.size * kinds).reshape(-1, kinds).T[1:] / sizes
+    counts = np.bincount(cells, minlength=page.size * kinds).reshape(-1, kinds).T
+    yield counts[1:] / sizes
+    yield from _topic(page, (counts[-1] > 0) & (sizes < 80))
     yield classes[np.cumsum(sizes) - 1]
     yield page.landmarks >> np.arange(len(LANDMARKS))[:, None] & 1
 
 
-def _topic(page: Survey) -> Rows:
+def _topic(page: Survey, priced: NDArray[Any]) -> Rows:
     """Signs of what a block is about: the title's words, prices and pictures."""
-    on_topic = _weighed(page.opening_words, page.title_words)[0]
-    priced = np.array([len(text) < 80 and _PRICE.search(text) is not None for text in page.samples])
+    on_topic = page.bags.shared_with_last()[page.vocabularies[2]]
     signs = np.array([on_topic, priced, page.pictures], np.float32)
     yield signs
     yield _window(signs, -3, 4)
@@ -141,15 +162,19 @@ def _place(page: Survey) -> Rows:
     yield from (climb[: page.size], shared[page.headline] - shared[: page.size])
 
 
-def _whole_page(page: Survey) -> Rows:
-    facts = [page.size, page.prose.sum(), page.prose.sum() / page.length.sum(), page.headline_fit]
+def _page_facts(page: Survey) -> list[Any]:
+    facts: list[Any] = [
+        page.size,
+        page.prose.sum(),
+        page.prose.sum() / page.length.sum(),
+        page.headline_fit,
+    ]
     facts += [name in page.types for name in _PAGE_TYPES]
     facts += [page.path.rstrip("/").count("/"), page.path.count("-")]
     facts += [re.search(kind, page.path) is not None for kind in _PATH_KINDS]
-    for landmark in ("main", "article"):
-        inside = page.landmarks >> LANDMARKS.index(landmark) & 1
-        facts.append((inside * page.length).sum() / page.length.sum())
-    yield np.broadcast_to(np.array(facts, np.float32)[:, None], (len(facts), page.size))
+    return facts + [
+        page.within(tag) @ page.length / page.length.sum() for tag in ("main", "article")
+    ]
 
 
 def _names(page: Survey, names: Floats) -> Rows:
@@ -200,20 +225,11 @@ def _company(page: Survey, names: Floats, words: Floats) -> Rows:
 
 def _twins(page: Survey) -> NDArray[Any]:
     """For each group, how many under the same parent are named as it is."""
-    keys = page.parent * len(page.parent) + page.box_names.bag_of
+    keys = page.parent << 32 | page.name_id
     _, kin, counts = np.unique(keys, return_inverse=True, return_counts=True)
     twins: NDArray[Any] = counts[kin] - 1
     twins[: page.size] = twins[-1] = 0
     return twins
-
-
-def _weighed(bags: Bags, weights: Mapping[str, float]) -> Floats:
-    """The sum (damped for a long bag), the least and the greatest of each bag's weights."""
-    each = np.fromiter(map(weights.get, bags.words, repeat(0.0)), np.float32, len(bags.words))
-    total, least, most = (
-        how.reduceat(each, bags.starts) for how in (np.add, np.minimum, np.maximum)
-    )
-    return np.array([total / np.sqrt(bags.sizes), least, most], np.float32).take(bags.bag_of, 1)
 
 
 def _ancestors(page: Survey, generations: int) -> Rows:

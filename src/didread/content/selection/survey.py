@@ -5,103 +5,105 @@ from __future__ import annotations
 import functools
 import re
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from turbohtml import Element
 
-from didread.content.html.layout import Block, BlockKind, Layout
+from didread.content.html.layout import LANDMARKS, BlockKind, Box, Layout
 from didread.content.html.metadata import Metadata
+from didread.content.selection.forest import Floats
+from didread.content.selection.words import Bags, Ints
 
-Floats = NDArray[np.float32]
-Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 
-LANDMARKS = (
-    *("nav", "aside", "header", "footer", "main", "article", "form", "figure", "li", "blockquote"),
-    *("td", "details", "section", "dl"),
-)
-_ROLES = {"navigation": "nav", "complementary": "aside", "banner": "header", "main": "main"}
-_ROLES |= {"contentinfo": "footer", "dialog": "aside", "menu": "nav"}
-_BITS = {tag: 1 << bit for bit, tag in enumerate(LANDMARKS)}
-_HUMP = re.compile(rb"[A-Z](?<=[a-z].)")
-_NAME_LETTERS = bytes(
-    ord(char.lower() if char.isalpha() or char in "\0 " else "-") for char in map(chr, range(128))
-).ljust(256, b"-")
 _AROUND_THE_PATH = re.compile(r"^\w+://[^/?#]*|[?#].*")
-_ADDRESS_PART = re.compile(r"^/|[#?]|(?<![\w-])[a-z]+(?![\w-])")
-_ALL_DIGITS_ALIKE = bytes.maketrans(b"123456789", b"000000000")
 _SAMPLE = 300  # characters of a block whose make-up stands for the whole
-
-
-@dataclass(frozen=True, slots=True)
-class Bags:
-    """A bag of words for each of several things. Things that are alike share a bag."""
-
-    words: list[str]
-    sizes: Ints  # no bag is empty
-    starts: Ints  # of each bag in `words`
-    bag_of: Ints
-
-    @classmethod
-    def of(cls, bags: Sequence[Sequence[str]], bag_of: Iterable[int]) -> Bags:
-        sizes = np.fromiter(map(len, bags), np.intp, len(bags))
-        words = list(chain.from_iterable(bags))
-        return cls(words, sizes, sizes.cumsum() - sizes, np.fromiter(bag_of, np.intp))
+_OPENING = 60
+_VOCABULARIES = np.array([1, 2, 3, 4, 5], np.uint32) * np.uint32(0x51ED270B)
 
 
 class Survey:
     """Boxes are numbered with the blocks first, then the groups, then one box around them all."""
 
     def __init__(self, layout: Layout, declared: Metadata, url: str) -> None:
-        blocks, boxes = layout.blocks, layout.leaves + layout.groups
-        self.size, outermost = len(blocks), len(boxes)
-        numbers = {id(box): number for number, box in enumerate(boxes)}
-        self.parent = np.array([*(numbers.get(id(b.parent), outermost) for b in boxes), outermost])
-        self.start = np.array([*(box.start for box in boxes), 0])
-        self.end = np.array([*(box.end for box in boxes), self.size])
+        blocks = self.blocks = layout.blocks
+        size = self.size = len(blocks)
+        boxes = [*blocks, *layout.groups, Box(0, size, "", 0, -1)]
+        outermost = len(boxes) - 1
+        self.start, self.end, parent, self.own_landmarks = _columns(
+            boxes, np.intp, "start", "end", "parent", "landmarks"
+        )
+        self.parent = np.where(parent < 0, outermost, parent + size)
         self._jumps = [self.parent]
         while (jump := self._jumps[-1]).min() < outermost:
             self._jumps.append(jump[jump])
+        self.landmarks = self.inherited(np.bitwise_or, self.own_landmarks)[:size]
 
-        names, landmarks = zip(*(_described(box.elements) for box in boxes), ("", 0), strict=True)
-        self.box_names = _name_bags(names)
-        self.inline_names = _name_bags([_inline_names(block.inlines) for block in blocks])
-        self.landmarks = self.inherited(np.bitwise_or, np.array(landmarks))[: self.size]
+        self.kind, linked, self.prose, self.inline_count, self.pictures = _columns(
+            blocks, np.float32, "kind", "linked", "prose", "inlines", "pictures"
+        )
+        texts = self.texts = [block.text for block in blocks]
+        self.length = np.fromiter(map(len, texts), np.float32, size)
+        self.linked = np.minimum(linked, self.length)
+        self.names = [box.names for box in boxes]
+        self.bags = Bags.of(
+            [
+                *self.names,
+                *[block.inline_names for block in blocks],
+                *[text[:_OPENING] for text in texts],
+                *[block.address[:100] for block in blocks],
+                declared.title,
+            ]
+        )
+        counts = [len(boxes), size, size, size, 1]
+        self.slots = self.bags.slots(np.repeat(_VOCABULARIES, counts))
+        ends = np.cumsum(counts).tolist()
+        # Which bags hold the boxes' names, and the blocks' inline names, openings and addresses.
+        self.vocabularies = list(map(slice, [0, *ends], ends[:4]))
 
-        texts = [block.text for block in blocks]
-        openings = "\0".join([text[:70] for text in texts]).lower()
-        openings = openings.encode().translate(_ALL_DIGITS_ALIKE).decode()
-        self.opening_words = Bags.of(
-            [opening.split()[:10] or [""] for opening in openings.split("\0")], range(self.size)
-        )
-        self.link_words = Bags.of([_link_words(block) for block in blocks], range(self.size))
-        self.pictures = np.array([block.pictures for block in blocks], np.float32)
-        self.title_words = dict.fromkeys(declared.title.lower().split(), 1.0)
-        self.path = _AROUND_THE_PATH.sub("", url).lower()
-        self.kind = np.array([block.kind for block in blocks], np.float32)
-        self.length = np.array([len(text) for text in texts], np.float32)
-        self.linked = np.minimum(np.array([b.linked for b in blocks], np.float32), self.length)
-        self.prose = np.array([block.prose for block in blocks], np.float32)
-        self.inline_count = np.array([len(block.inlines) for block in blocks], np.float32)
-        self.text_id = _numbered(texts)
-        self.samples = [text[:_SAMPLE] for text in texts]
-        self.heading_level = np.array(
-            [b.markdown.count("#", 0, 8) if b.kind is BlockKind.HEADING else 0 for b in blocks]
-        )
+        self.heading_level = np.zeros(size, np.intp)
+        for at in np.flatnonzero(self.kind == BlockKind.HEADING).tolist():
+            self.heading_level[at] = blocks[at].markdown.count("#", 0, 8)
         self.headline, self.headline_fit = _headline(layout, declared.title, self.heading_level)
         self.headline_is_new = self.headline_fit > 0 and texts[self.headline] not in declared.title
-        summary = declared.description[:40]
-        self.summarised = np.array([len(summary) > 20 and summary in t for t in self.samples])
+        self.path = _AROUND_THE_PATH.sub("", url).lower()
+        self.title = declared.title
+        self.summary = declared.description[:40]
         self.types = declared.types
-        self.tab_sets = layout.tab_sets
 
-        # Blocks of one family are named alike and so are their parents: posts, cards, paragraphs.
-        own, up = self.box_names.bag_of, self.parent[: self.size]
-        lineage = (own[: self.size] * len(own) + own[up]) * len(own) + own[self.parent[up]]
-        self.family = _numbered(lineage.tolist())
+    @functools.cached_property
+    def samples(self) -> list[str]:
+        return [text[:_SAMPLE] for text in self.texts]
+
+    @functools.cached_property
+    def text_id(self) -> Ints:
+        return _numbered(self.texts)
+
+    @functools.cached_property
+    def name_id(self) -> Ints:
+        return self.bags.identities()[self.vocabularies[0]].astype(np.intp)
+
+    @functools.cached_property
+    def family(self) -> Ints:
+        """Blocks of one family are named alike and so are their parents: posts, cards, lines."""
+        own, up = self.name_id, self.parent[: self.size]
+        return _numbered((own[: self.size] + 31 * own[up] + 961 * own[self.parent[up]]).tolist())
+
+    def within(self, *landmarks: str) -> Mask:
+        """For each block, whether it lies in one of these elements."""
+        inside: Mask = self.landmarks & sum(LANDMARKS[name] for name in landmarks) > 0
+        return inside
+
+    def boxes_that_are(self, landmark: str) -> list[int]:
+        """Inner ones first."""
+        found: list[int] = np.flatnonzero(self.own_landmarks & LANDMARKS[landmark]).tolist()
+        return found
+
+    def run(self, box: int) -> slice:
+        return slice(int(self.start[box]), int(self.end[box]))
 
     def inherited(self, combine: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
         """Each box's value combined with those of all boxes around it. The last must be neutral."""
@@ -109,62 +111,16 @@ class Survey:
             values = combine(values, values.take(jump, -1))
         return values
 
-    def totals(self, values: Floats) -> Floats:
+    def totals(self, values: NDArray[Any]) -> Floats:
         """For each box, the sum of its blocks' values."""
         running = np.zeros((*values.shape[:-1], self.size + 1))
         values.cumsum(-1, float, running[..., 1:])
-        return (running.take(self.end, -1) - running.take(self.start, -1)).astype(np.float32)
+        return np.asarray(running.take(self.end, -1) - running.take(self.start, -1), np.float32)
 
 
-def _described(elements: list[Element]) -> tuple[str, int]:
-    """The tags, classes and ids of a box's elements, and the landmarks among them."""
-    names, landmarks = [], 0
-    for element in elements:
-        if (tag := element.tag) == "body":
-            break
-        names.append(tag)
-        if classes := element.attr("class"):
-            names.append(classes[:90])
-        if name := element.attr("id") or element.attr("itemprop"):
-            names.append(name[:60])
-        if role := element.attr("role"):
-            names.append(role[:20])
-            tag = _ROLES.get(role, tag)
-        landmarks |= _BITS.get(tag, 0)
-    return " ".join(names), landmarks
-
-
-def _inline_names(elements: list[Element]) -> str:
-    if not elements:
-        return ""
-    return " ".join([f"{e.tag} {(e.attr('class') or '')[:40]}" for e in elements[:3]])
-
-
-def _link_words(block: Block) -> list[str]:
-    """The words in the address of a block's first link, such as `tag`, `author` or `products`."""
-    if not block.linked:
-        return [""]
-    for element in block.inlines:
-        if element.tag == "a":
-            return _ADDRESS_PART.findall(element.attr("href") or "", 0, 100)[:6] or [""]
-    return [""]
-
-
-def _name_bags(names: Sequence[str]) -> Bags:
-    """Each name whole and in its parts: `postBody` gives `post-body`, `post` and `body`."""
-    distinct = list(dict.fromkeys(names))
-    # All at once and as bytes, which is several times quicker than name by name.
-    spelled = _HUMP.sub(rb"-\g<0>", "\0".join(distinct).encode(errors="replace"))
-    spellings = spelled.translate(_NAME_LETTERS, b"0123456789").decode().split("\0")
-    numbers = {spelling: number for number, spelling in enumerate(dict.fromkeys(spellings))}
-    number_of = dict(zip(distinct, map(numbers.__getitem__, spellings), strict=True))
-    return Bags.of([*map(_name_bag, numbers)], map(number_of.__getitem__, names))
-
-
-@functools.lru_cache(maxsize=4096)  # pages built with the same tools share many names
-def _name_bag(name: str) -> tuple[str, ...]:
-    words = f"{name} {name.replace('-', ' ')}" if "-" in name else name
-    return tuple(dict.fromkeys(words.split())) or ("",)
+def _columns(things: Sequence[Box], kind: type, *names: str) -> NDArray[Any]:
+    values = chain.from_iterable(map(attrgetter(*names), things))
+    return np.fromiter(values, kind, len(names) * len(things)).reshape(-1, len(names)).T.copy()
 
 
 def _numbered(keys: Iterable[Hashable]) -> Ints:

@@ -1,0 +1,75 @@
+"""The region of a manual's page that holds its content. In it, only plain furniture is left out.
+
+A name above its description is three letters long and looks like nothing, so no block is judged
+by itself here.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from didread.content.html.layout import BlockKind
+from didread.content.selection.forest import Floats
+from didread.content.selection.survey import Mask, Survey
+
+# The chance at which a block counts for its box and not against it. A loss is the worse error.
+_LIKELY_WORDS = 0.08
+_LIKELY_LINKS = 0.3
+_LIKELY_MENU = 0.5  # for links that the page itself calls a menu
+_SHORT, _LONG = 20, 300  # characters: no block counts for less or for more
+
+
+def declared(page: Survey) -> Mask | None:
+    """The page's `<main>`, if it opens with the headline and no menu could hide in it."""
+    mains = page.boxes_that_are("main")
+    if not mains or not page.headline_fit:
+        return None
+    run = page.run(mains[0])
+    unlinked = page.length - page.linked
+    if run.start != page.headline or unlinked[run].sum() < 0.7 * unlinked.sum():
+        return None
+    if page.within("nav", "aside", "footer", "form")[run].any():
+        return None
+    kept = np.zeros(page.size, bool)
+    kept[run] = True
+    return kept
+
+
+def found(page: Survey, chances: Floats) -> Mask:
+    """The box in which content most outweighs furniture, less the furniture at its two ends."""
+    is_linked = page.linked > 0.6 * page.length
+    bar = np.where(is_linked, _LIKELY_LINKS, _LIKELY_WORDS)
+    worth = page.totals((chances - bar) * (np.minimum(page.length, _LONG) + _SHORT))
+    box = int(np.argmax(worth))
+    while box != (parent := page.parent[box]) and worth[parent] > worth.max() - _SHORT:
+        box = int(parent)
+    main = next((each for each in page.boxes_that_are("main") if _holds(page, each, box)), None)
+    kept = np.zeros(page.size, bool)
+    if main is not None and worth[main] > worth.max() - _LONG:
+        kept[page.run(main)] = True
+    else:
+        kept[_trimmed(page, box, worth)] = True
+    kept &= ~(page.within("nav", "aside", "form") & is_linked & (chances < _LIKELY_MENU))
+    kept &= ~(page.within("nav", "footer") & (chances < _LIKELY_WORDS))
+    # The title may stand in a box of its own, just above.
+    start = int(np.argmax(kept))
+    for at in range(max(0, start - 3), start):
+        is_a_title = page.kind[at] == BlockKind.HEADING or page.texts[at] in page.title
+        kept[at] = is_a_title and not is_linked[at] and chances[at] > _LIKELY_WORDS / 3
+    return kept
+
+
+def _holds(page: Survey, outer: int, inner: int) -> bool:
+    return bool(page.start[outer] <= page.start[inner] and page.end[inner] <= page.end[outer])
+
+
+def _trimmed(page: Survey, box: int, worth: Floats) -> slice:
+    """The run of a box's children that is worth most. Each is taken whole or not at all."""
+    children = np.flatnonzero(page.parent[:-1] == box)
+    if not len(children):
+        return page.run(box)
+    children = children[np.argsort(page.start[children])]
+    running = np.concatenate([[0], np.cumsum(worth[children])])
+    end = max(1, int(np.argmax(running - np.minimum.accumulate(running))))
+    start = int(np.argmin(running[:end]))
+    return slice(int(page.start[children[start]]), int(page.end[children[end - 1]]))
