@@ -45,7 +45,7 @@ def _models() -> _Models:
         f"{step}.model_path": str(max(models.glob(f"*_{step.lower()}_*.onnx")))
         for step in ("Det", "Rec")
     }
-    engine = rapidocr.RapidOCR(
+    engine: Any = rapidocr.RapidOCR(
         params={
             **paths,
             "Global.log_level": "critical",
