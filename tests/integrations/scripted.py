@@ -194,7 +194,9 @@ class Script:
         tools = []
 
         class Model(BaseChatModel):
-            _llm_type = "scripted"
+            @property
+            def _llm_type(self):
+                return "scripted"
 
             def bind_tools(self, bound, **_):
                 tools[:] = [tool.name for tool in bound]
