@@ -17,8 +17,15 @@ from didread.values.results import Failed
 # were set with another program in mind, so they only add.
 _REPLACING = ("SSL_CERT_FILE", "SSL_CERT_DIR")
 _ADDING = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
+_WRONG_DATE_OR_NAME = (9, 10, 62, 64)  # OpenSSL's X509_V_ERR numbers
 
 logger = logging.getLogger("didread")
+
+
+def is_from_a_stranger(error: BaseException) -> bool:
+    """Whether a certificate failed for want of a known authority, and not by its date or name."""
+    is_unverified = isinstance(error, ssl.SSLCertVerificationError)
+    return is_unverified and getattr(error, "verify_code", None) not in _WRONG_DATE_OR_NAME
 
 
 class Trust:
@@ -38,7 +45,7 @@ class Trust:
 
     def own_up_to(self, error: BaseException) -> None:
         """A certificate that could not be verified is not the site's fault if a bundle is lost."""
-        if isinstance(error, ssl.SSLCertVerificationError) and self.problems:
+        if is_from_a_stranger(error) and self.problems:
             note = f"The user must mend the certificate bundle in {' and '.join(self.problems)}."
             raise Failed(Code.INTERNAL_ERROR, note) from error
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import base64
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import TypeVar
 from urllib.parse import quote, unquote_to_bytes
 
 from ada_url import URL
@@ -16,7 +18,7 @@ from didread.text.redaction import without_password as without_password
 
 MAX_LENGTH = 8192
 
-_remembered = lru_cache(maxsize=4096)  # one read asks about its URL many times
+T = TypeVar("T")
 
 _WRAPPERS = {"<": ">", "(": ")", "[": "]", "“": "”", "«": "»"} | {mark: mark for mark in "\"'`*"}
 _MARKDOWN_LINK = re.compile(r'\[[^\[\]]*\]\((.+?)(?: "[^"]*")?\)')
@@ -36,6 +38,12 @@ _GITHUB_FILE = re.compile(r"https?://(?:www\.)?github\.com/([^/]+/[^/]+)/blob/([
 _ESCAPED_PUNCTUATION = re.compile(r"%E3%80%8[12]|%EF%BC%[89][19BCF]")
 # In these, `#/a/b` points into the file: no script is there to read it as a route.
 _RUNS_NO_SCRIPT = (".json", ".yaml", ".yml", ".xml", ".md", ".txt", ".pdf")
+
+
+def _remembered(work: Callable[[str], T]) -> Callable[[str], T]:
+    """One read asks about its URL many times. Long ones are not kept: a site chooses those."""
+    cached = lru_cache(maxsize=4096)(work)
+    return wraps(work)(lambda url: cached(url) if len(url) < 1000 else work(url))
 
 
 @_remembered

@@ -9,6 +9,7 @@ from dataclasses import replace
 from didread.content.formats.registry import is_document
 from didread.content.parsed import Parsed
 from didread.net.client import Response, code_for
+from didread.net.trust import is_from_a_stranger
 from didread.providers.protocol import Provider, Receipt, Services
 from didread.text import urls
 from didread.values.budget import FREE
@@ -21,6 +22,7 @@ from didread.workers.turns import Owner
 
 _ERROR_BODY_BYTES = 256_000
 _NOT_FOR_OTHERS = re.compile(r"no-store|\bprivate\b(?!=)", re.IGNORECASE)  # `=` names headers
+_UNKNOWN_AUTHORITY = "If its issuer is the company's own, the user can set REQUESTS_CA_BUNDLE."
 _MISSING = (Code.HTTP_404, Code.SOFT_404)
 
 
@@ -87,8 +89,6 @@ def failure_for(error: BaseException, receipt: Receipt) -> Failure:
     receipt.retry = code.status is Status.RETRY_LATER and code is not Code.TIMEOUT
     if not isinstance(error, Failed):
         receipt.detail = f"{type(error).__name__}: {error}"
-        return Failure(code=code)
-    receipt.retry &= (
-        error.failure.retry_after is None
-    )  # a wait that is already under way is not ours
+        return Failure(code=code, note=_UNKNOWN_AUTHORITY if is_from_a_stranger(error) else "")
+    receipt.retry &= error.failure.retry_after is None  # a wait already under way is not ours
     return error.failure
