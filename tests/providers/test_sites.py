@@ -8,6 +8,7 @@ import pytest
 from didread import Budget, Hit
 from didread.net.transport import system_dialer
 from didread.providers.site import listings
+from didread.providers.site.catalogue import page_key
 from didread.providers.site.scope import Scope
 from didread.testing import fixed
 from didread.testing.search import SearchStandIn
@@ -233,6 +234,13 @@ async def test_the_command_searches_a_site(serve, cli):
 )
 def test_what_is_under_a_url(site, inside, outside):
     assert Scope.of(site).holds(inside) and not Scope.of(site).holds(outside)
+
+
+def test_a_page_has_one_key_however_it_is_linked_to():
+    tails = ["", "/", "/index.html", "/index.html.md", ".md", "/?utm_source=x", "/%69ndex.html"]
+    assert len({page_key(f"https://www.a.test/docs{tail}") for tail in tails}) == 1
+    assert page_key("http://a.test/") == page_key("https://a.test/index.html?utm_source=x")
+    assert page_key("http://a.test/?p=1") != page_key("http://a.test/?p=2")
 
 
 class TestSitemaps:

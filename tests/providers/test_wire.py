@@ -10,7 +10,7 @@ import pytest
 
 from didread import Page
 from didread.content import parsing
-from didread.testing.search import json_reply
+from didread.testing.search import SearchStandIn, json_reply
 from tests.providers.texts import ARTICLE, URL, scraped
 
 GOOD = {
@@ -180,15 +180,14 @@ async def test_a_searxng_infobox_is_a_hit(service, through):
     assert (hit.url, hit.title, hit.snippet) == (URL, "The light", "Lit.")
 
 
-@pytest.mark.parametrize(("window", "wait"), [("hour", 1200), ("day", 41000)])
 async def test_each_process_tells_its_operator_of_the_default_searchers_cap(
-    service, open_web, caplog, window, wait
+    start, open_web, caplog
 ):
-    error = {"code": "cap_reached", "window": window, "retry_after_seconds": wait}
-    server = await service(json_reply({"error": error}, 429))
+    server = await start(SearchStandIn())
+    server.capped_for = 41000
     for _ in range(2):
         caplog.clear()
-        task = open_web(providers={"tavily": {"url": server.origin}}).task("named")
+        task = open_web(**server.settings).task("named")
         result = await task.search("q")
         assert "--searcher" in caplog.text and "--searcher" not in result.for_model()
     assert len(server.requests) == 1

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
 from email.utils import parsedate_to_datetime
+from itertools import islice
 
 from didread.errors import UsageError
 from didread.providers.site.scope import Scope
@@ -19,6 +20,10 @@ from didread.values.results import Failure, Hit, Hits
 
 SNIPPET_CHARS = 600
 
+# No more of a reply is looked at, since this work is done on the event loop.
+_MOST_ROWS = 500
+_LONGEST_FIELD = 10_000
+
 _URL = ("url", "link", "href")
 _SNIPPET = ("snippet", "description", "content", "text", "body", "summary")
 _PUBLISHED = ("published", "published_date", "publishedDate", "page_age", "date")
@@ -28,17 +33,17 @@ def hits_from(query: str, rows: Iterable[Loose], retrieved: str | None = None) -
     """Backends differ in little but the names of their fields."""
 
     def first(row: Loose, names: Iterable[str]) -> str:
-        return next((row[name].text for name in names if row[name].text), "")
+        return next((row[name].text for name in names if row[name].text), "")[:_LONGEST_FIELD]
 
     hits = (
         Hit(
             url=row.text or first(row, _URL),
-            title=row["title"].text,
+            title=first(row, ["title"]),
             snippet=first(row, _SNIPPET) or " … ".join(h.text for h in row["highlights"].rows),
             published=first(row, _PUBLISHED),
             retrieved=retrieved,
         )
-        for row in rows
+        for row in islice(rows, _MOST_ROWS)
     )
     return Hits(query=query, hits=tuple(hits))
 
@@ -51,7 +56,7 @@ def fit_to_show(
 ) -> Hits | Failure:
     """One hit a page, inside the domain rules and the site, each dated and of bounded length."""
     distinct: dict[str, Hit] = {}
-    for hit in found.hits:
+    for hit in found.hits[:_MOST_ROWS]:
         with contextlib.suppress(UsageError):
             url = urls.without_password(urls.tidy(str(hit.url or "")))
             distinct.setdefault(urls.identity(url), replace(hit, url=url))

@@ -163,7 +163,9 @@ class PortalStandIn(Server):
         if page is None:
             missing = {"code": "TARGET_HTTP_ERROR", "retryable": False, "upstream_status": 404}
             return {"requested_url": body["url"], "error": missing | {"message": PORTAL_WORDS}}
-        usual = {"url": body["url"], "title": "", "meta": {"truncated": False}, "error": None}
+        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        meta = {"status_code": 200, "fetched_at": now, "truncated": False}
+        usual = {"url": body["url"], "title": "", "meta": meta, "error": None}
         return usual | {"markdown": page} if isinstance(page, str) else page
 
 

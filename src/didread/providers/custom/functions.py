@@ -17,6 +17,7 @@ from typing import Any
 
 from didread.content.parsing import examine
 from didread.net.threads import on_a_daemon_thread
+from didread.providers.causes import cause_in
 from didread.providers.domains import with_operators
 from didread.providers.hits import hits_from
 from didread.providers.protocol import Receipt
@@ -211,6 +212,8 @@ def _search_failure(code: Code) -> Failure:
 
 
 def _code_for(error: BaseException) -> Code:
+    if isinstance(error, _Complaint) and not error.status:
+        return cause_in(str(error)) or Code.PROVIDER_ERROR
     causes = list(_causes(error))
     for cause in causes:
         if (status := _status_of(cause) or _status_of(_field(cause, "response")) or 0) >= 400:

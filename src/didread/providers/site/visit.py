@@ -78,7 +78,8 @@ class Visit:
     def may_follow(self, url: str) -> bool:
         if self._is_signed_in and _AN_ACTION.search(url):
             return False
-        return self._services.guard.allows_domain(urls.host(url))
+        is_at_home = url.startswith(f"{self._origin}/")
+        return is_at_home or self._services.guard.allows_domain(urls.host(url))
 
     async def is_closed(self, url: str) -> bool:
         """By the robots.txt that is at hand. Another origin's is fetched only with its page."""

@@ -5,7 +5,8 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Iterable
 
-from didread.providers.site.frontier import Frontier, Known
+from didread.providers.site.catalogue import Catalogue, Known
+from didread.providers.site.frontier import Frontier
 from didread.providers.site.listings import SITEMAP, SITEMAP_INDEX
 from didread.providers.site.relevance import Query
 from didread.providers.site.scope import Scope
@@ -34,7 +35,8 @@ class Walk:
         self._listings: set[str] = set()
         self._tried = self._unread = 0
         self.home = urls.without_password(visit.start)
-        self.frontier = Frontier(Scope.of(visit.start), query, visit.may_follow, visit.deadline)
+        self._catalogue = Catalogue(Scope.of(visit.start), query, visit.may_follow)
+        self.frontier = Frontier(self._catalogue, visit.deadline)
 
     async def run(self, pages: int) -> None:
         """Raises `Failed` if nothing of the site could be seen."""
@@ -43,13 +45,13 @@ class Walk:
         if isinstance(first, Failure) and first.code not in _NO_FIRST_PAGE:
             raise _unseen(first)
         home = self.home = first.url if isinstance(first, Page) else self.home
-        if not frontier.scope.holds(home):  # the site has moved
-            frontier.scope = Scope.of(home)
+        if not self._catalogue.scope.holds(home):  # the site has moved
+            self._catalogue.scope = Scope.of(home)
         sitemaps = await visit.arrive_at(urls.origin(home))
         if first.title in (SITEMAP, SITEMAP_INDEX):
             sitemaps = [visit.start]
         else:
-            await self._take(frontier.known(home, 0), first)
+            await self._take(self._catalogue.known(home, 0), first)
         await self._read_listings(urls.origin(home), sitemaps)
         if isinstance(first, Failure) and len(frontier.pages) <= 1:
             raise _unseen(first)
@@ -83,7 +85,7 @@ class Walk:
         known = sum(not page.is_gone for page in frontier.pages.values())
         sentences = (
             f"Looked at {count(len(frontier.readings), 'page')} of the {known:,} found there.",
-            "The site has more links or text than were taken in." if frontier.is_full else "",
+            "Some of its links or text were passed over." if self._catalogue.is_full else "",
             f"{self._unread:,} could not be read, or not whole." if self._unread else "",
             self._visit.why_it_ended,
         )
@@ -91,7 +93,7 @@ class Walk:
 
     async def _read_listings(self, origin: str, sitemaps: list[str]) -> None:
         """Each kind is looked for in the folder, and failing that at the root."""
-        folders = dict.fromkeys((self.frontier.scope.folder, "/"))
+        folders = dict.fromkeys((self._catalogue.scope.folder, "/"))
         for name, named in ((LLMS_TXT, []), (SITEMAP_XML, sitemaps)):
             for group in (named, *([f"{origin}{folder}{name}"] for folder in folders)):
                 if await self._read_group(group):
@@ -103,14 +105,14 @@ class Walk:
         while waiting := [url for url in waiting if url not in self._listings]:
             # A listing is of no use without a call left for a page.
             if len(self._listings) >= _MOST_LISTINGS or self._visit.calls_left < 2:
-                self.frontier.is_full |= has_listed
+                self._catalogue.is_full |= has_listed
                 break
             if not await self._visit.may_go_on():
                 break
             self._listings.add(url := await asyncio.to_thread(max, waiting, key=self._nearness))
             if isinstance(listing := await self._visit.fetch(url), Failure):
                 continue
-            self.frontier.is_full |= bool(listing.code)
+            self._catalogue.is_full |= bool(listing.code)
             if listing.title == SITEMAP_INDEX:
                 waiting = [*waiting, *listing.text.split("\n")][:_MOST_SITEMAPS_TO_CHOOSE_FROM]
             else:
@@ -120,7 +122,7 @@ class Walk:
     def _nearness(self, sitemap: str) -> tuple[int, int]:
         """A large site's sitemaps are often named after its sections."""
         name = fold(sitemap.split("/", 3)[-1])
-        steps = fold(self.frontier.scope.folder).strip("/").split("/")
+        steps = fold(self._catalogue.scope.folder).strip("/").split("/")
         return sum(step in name for step in steps), self.frontier.query.terms_in(name).bit_count()
 
     async def _fetch_together(self, wave: list[Known]) -> None:
