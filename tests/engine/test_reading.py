@@ -78,9 +78,9 @@ async def test_the_cache_shows_its_age_and_can_be_refreshed(name, web, serve):
 
 async def test_the_cache_is_bounded(open_web, serve):
     site = await serve({"*": fixed(ARTICLE)})
-    task = open_web(cache_chars=50_000).task()
+    web = open_web(cache_chars=50_000)
     for number in (*range(10), 9, 0):
-        await task.read(f"{site.origin}/{number}")
+        await web.task().read(f"{site.origin}/{number}")
     assert len(site.page_requests) == 11
 
 

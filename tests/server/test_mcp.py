@@ -9,9 +9,10 @@ import sys
 import pytest
 from mcp import Client, MCPError, StdioServerParameters
 
+from didread import Hit
 from didread.server.mcp import LARGEST_WINDOW, TASK_KEY, OneCaller, build_server
-from didread.testing import CASES, BadWeb, fixed
-from didread.testing.pages import FACT, SHORT
+from didread.testing import CASES, BadWeb, SearchStandIn, fixed
+from didread.testing.pages import FACT, SHORT, page
 
 COMMAND = ["-m", "didread", "mcp", "--allow-host", "127.0.0.1", "--no-render"]
 
@@ -244,3 +245,29 @@ async def test_a_tool_that_is_not_offered_is_a_protocol_error(web):
     async with Client(build_server(web, check=False)) as client:
         with pytest.raises(MCPError, match="no tool named"):
             await client.call_tool("check_answer", {"answer": "Yes."})
+
+
+@pytest.mark.parametrize("word", ["lamp", "灯台", "🕯️"])
+@pytest.mark.parametrize("pages", [1, 5])
+async def test_a_whole_result_fits_the_hosts_that_take_least(web, serve, word, pages):
+    text = "".join(f"<p>{n}: {f'{word} ' * 60}</p>" for n in range(200))
+    site = await serve({"*": fixed(page(f"{word} " * 99, text))})
+    urls = [f"{site.origin}/{n}/{'long-' * 40}" for n in range(pages)]
+    async with Client(build_server(web)) as client:
+        for view in ({}, {"find": word}):
+            arguments = {"url": urls[0], "urls": urls[1:], **view}
+            shown = text_of(await client.call_tool("web_read", arguments))
+            assert 5000 < len(shown.encode("utf-16-le")) / 2 <= 8192
+            assert len(shown.encode()) <= 20_480 and shown.count("PAGE ") == pages
+
+
+async def test_long_hits_fit_too_and_no_schema_offers_a_choice_of_types(open_web):
+    hits = [Hit(url=f"https://a.test/{n}", title="灯" * 200, snippet="台" * 600) for n in range(10)]
+    async with (
+        SearchStandIn(hits) as search,
+        Client(build_server(open_web(**search.settings))) as client,
+    ):
+        shown = text_of(await client.call_tool("web_search", {"query": "灯", "max_results": 10}))
+        schemas = json.dumps([tool.input_schema for tool in (await client.list_tools()).tools])
+    assert len(shown) <= 8192 and len(shown.encode()) <= 20_480 and "10 results" in shown
+    assert "anyOf" not in schemas and '"type": [' not in schemas

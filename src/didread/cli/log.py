@@ -107,6 +107,7 @@ def _print_trace(task: StoredTask, as_json: bool) -> None:
             print_json(asdict(attempt))
             continue
         facts = [
+            attempt.view,
             f"status {attempt.upstream_status}" if attempt.upstream_status else "",
             f"{attempt.seconds * 1000:.0f} ms",
             "counted" if attempt.counted else "not counted",

@@ -8,9 +8,11 @@ from dataclasses import replace
 
 from didread.engine.cache import Cache, Memo
 from didread.engine.fallback import Chain
+from didread.engine.recent import Recent
 from didread.engine.spending import Spending
+from didread.engine.state import TaskState
+from didread.engine.versions import Version, Versions
 from didread.providers.protocol import Services
-from didread.text import urls
 from didread.values.attempts import Attempt
 from didread.values.codes import Code, Status
 from didread.values.requests import ReadRequest
@@ -25,6 +27,7 @@ class Fetching:
         self._parsers = services.parsers
         self._chain = chain
         self._cache = Cache(services.store, settings.cache_chars)
+        self._versions: Recent[Version] = Recent(settings.cache_chars)
         self._pauses = services.pauses
         self._under_way: dict[str, asyncio.Future[Page | Failure | None]] = {}
         # A page got under looser rules must never reach a caller with stricter ones.
@@ -36,25 +39,13 @@ class Fetching:
             ]
         )
 
+    def versions(self, state: TaskState) -> Versions:
+        """A server makes a stored task anew for each call, so those share what is in memory."""
+        near = self._versions if state.is_lasting else Recent(self._settings.cache_chars)
+        return Versions(state, self._rules, near)
+
     async def get(self, spending: Spending, request: ReadRequest) -> Page | Failure:
         """Raises `TimeoutError` if another's read of the same URL outlasts the deadline."""
-        result = await self._get_once(spending, request)
-        if request.render and isinstance(result, Page):
-            # The task's later views are of this text, whether or not they ask for a browser again.
-            plain = replace(request, render=None, wait_until=None, selector=None)
-            if not await self._is_kept(plain, result):
-                await self._keep(plain, result, private=True)
-        return result
-
-    async def _is_kept(self, request: ReadRequest, page: Page) -> bool:
-        """A cached view must not write its whole page to the store again."""
-        if page.age is None:
-            return False
-        key = self._key("page", request.task_id, request, request.url)
-        kept = (memo.result for memo in await self._cache.get(key, lasting=request.lasting))
-        return any(isinstance(held, Page) and replace(held, age=page.age) == page for held in kept)
-
-    async def _get_once(self, spending: Spending, request: ReadRequest) -> Page | Failure:
         shared = self._key("page", request.tenant, request, request.url)
         while True:
             if known := await self._remembered(spending, request):
@@ -108,7 +99,7 @@ class Fetching:
             memo = Memo.of(result, self._settings.cache_seconds, age=result.age or 0)
             owner = request.task_id if private else request.tenant
             keys = {self._key("page", owner, request, url) for url in (request.url, result.url)}
-        await self._cache.put(memo, *keys, lasting=request.lasting)
+        await self._cache.put(request.url, memo, *keys, lasting=request.lasting)
 
     async def _remembered(self, spending: Spending, request: ReadRequest) -> Page | Failure | None:
         keys = [self._key("failure", request.task_id, request, request.url)]
@@ -117,7 +108,7 @@ class Fetching:
                 self._key("page", o, request, request.url)
                 for o in (request.task_id, request.tenant)
             ]
-        memos = await self._cache.get(*keys, lasting=request.lasting)
+        memos = await self._cache.get(request.url, *keys, lasting=request.lasting)
         if request.refresh:
             memos = [memo for memo in memos if memo.result.status is Status.RETRY_LATER]
         if not memos:
@@ -128,8 +119,7 @@ class Fetching:
         _log_free(spending, request, "cache", result)
         if isinstance(result, Failure):
             return replace(result, retry_after=result.retry_after and memo.expires - time.time())
-        url = request.url if urls.redact(request.url) == result.url else result.url
-        return replace(result, url=urls.without_password(url), age=time.time() - memo.made)
+        return replace(result, age=time.time() - memo.made)
 
     def _key(self, kind: str, owner: str, request: ReadRequest, url: str) -> str:
         how = (request.render, request.wait_until, request.selector)

@@ -7,6 +7,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
+from didread.engine.reading import Pending
+from didread.text import urls
 from didread.text.words import count
 from didread.values.codes import Status
 from didread.values.results import Failure, Hits, Page, Result, quoted
@@ -48,31 +50,37 @@ class Gathered(Result):
 
 async def gather(
     search: Hits | Failure,
-    read: Callable[[str], Awaitable[Page | Failure]],
+    prepare: Callable[[str], Awaitable[Pending]],
     wanted: int,
     progress: Progress,
 ) -> Gathered:
+    """No page goes on record until all are in."""
     progress(search)
     if isinstance(search, Failure):
         return Gathered(search=search, code=search.code)
     waiting = list(enumerate(search.hits))
-    outcomes: dict[int, Page | Failure] = {}
+    reads: dict[int, Pending] = {}
+    distinct: dict[str, int] = {}  # the rank of the hit that led to each page
 
     async def read_one_page() -> None:
         """One of these runs for each page that is wanted, so nothing is read in excess."""
         while waiting:
             rank, hit = waiting.pop(0)
-            outcomes[rank] = outcome = await read(hit.url)
-            progress(outcome)
-            if outcome.status is Status.STOP:
-                waiting.clear()
-            if isinstance(outcome, Page):
+            reads[rank] = read = await prepare(hit.url)
+            if isinstance(outcome := read.outcome, Failure):
+                progress(outcome)
+                if outcome.status is Status.STOP:
+                    waiting.clear()
+            elif (first := distinct.setdefault(urls.identity(outcome.url), rank)) == rank:
+                progress(outcome)
                 return
+            else:
+                reads[first] = reads[first].also_reached_by(reads.pop(rank))
 
     async with asyncio.TaskGroup() as readers:
         for _ in range(min(wanted, len(waiting))):
             readers.create_task(read_one_page())
-    ranked = [outcomes[rank] for rank in sorted(outcomes)]
+    ranked = [await reads[rank].show() for rank in sorted(reads)]
     pages = tuple(outcome for outcome in ranked if isinstance(outcome, Page))
     failures = tuple(outcome for outcome in ranked if isinstance(outcome, Failure))
     worst = max(failures, key=lambda failure: failure.status is Status.STOP, default=None)

@@ -20,6 +20,7 @@ from didread.values.deadline import Deadline
 from didread.values.ledger import entries_for
 from didread.values.results import Failed, Failure, Hits, Page
 
+T = TypeVar("T")
 Found = TypeVar("Found", Page, Hits)
 
 _STORE_DOWN = Failure(code=Code.STORE_DOWN, retry_after=5)
@@ -37,7 +38,14 @@ class Operation:
     requested_url: str = ""
     query: str | None = None
 
-    async def step(self, work: Awaitable[Found | Failure]) -> Found | Failure:
+    async def within_budget(self, chars: int) -> Deadline:
+        """Nothing is fetched or paid for that there would be no time or room to show."""
+        has_room = await self.spending.chars_left() >= chars
+        if (left := self.spending.seconds_left) <= 0 or not has_room:
+            raise Failed(Code.BUDGET)
+        return Deadline.after(min(self.deadline.left, left))
+
+    async def step(self, work: Awaitable[T | Failure]) -> T | Failure:
         """Run one part of the call. What it raises for a known reason becomes a failure."""
         with self.observation.as_parent(), waiting_until(self.deadline):
             try:
@@ -60,7 +68,7 @@ class Operation:
     async def finish(self, result: Found | Failure) -> Found | Failure:
         """A success is on record by now. This records a failure."""
         if isinstance(result, Failure):
-            result = await self._recorded(self._addressed(result))
+            result = await self._recorded(self.addressed(result))
         self.observation.report(result)
         return result
 
@@ -72,9 +80,9 @@ class Operation:
                 left = await self.recording.record(entries_for(failure))
         except StoreError as error:
             logger.error("%s", error)
-            return self._addressed(_STORE_DOWN)
+            return self.addressed(_STORE_DOWN)
         return replace(failure, budget_left=left)
 
-    def _addressed(self, failure: Failure) -> Failure:
+    def addressed(self, failure: Failure) -> Failure:
         url = urls.without_password(failure.url or self.requested_url)
         return replace(failure, url=url, requested_url=self.requested_url, query=self.query)

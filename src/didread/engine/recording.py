@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
-import hashlib
-from collections.abc import Callable, Sequence
+import secrets
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import replace
 
+from didread.engine import history
+from didread.engine.delivery import Delivery, Undo
 from didread.engine.state import TaskState
-from didread.engine.views import View
 from didread.store import (
     Transaction,
     accounts,
@@ -17,14 +19,13 @@ from didread.store import (
     tasks,
     turns,
 )
+from didread.store.accounts import Hold
 from didread.store.database import T
 from didread.store.tasks import TaskRecord
-from didread.text import urls
-from didread.text.spans import Span
-from didread.values.budget import Budget, Spend
-from didread.values.codes import Code
-from didread.values.ledger import Entry, Grade, Ledger, page_entry
-from didread.values.results import Page
+from didread.values.budget import FREE, Budget, Spend
+from didread.values.ledger import Entry, Ledger
+
+Append = Callable[[Transaction, str, str], T]  # gets the task's id, and the delivery's
 
 _NO_CAPS, _NOTHING = Budget(), Spend()
 
@@ -36,76 +37,94 @@ class NoRoom(Exception):
         self.chars_left = chars_left
 
 
+class Claim:
+    """Characters that are charged ahead, so that no other call can take them."""
+
+    def __init__(self, chars: int = 0) -> None:
+        self.chars = chars
+
+
 class Recording:
     def __init__(self, state: TaskState) -> None:
         self._state = state
 
-    async def ledger(self) -> Ledger:
-        return await self._state.database.run(entries.ledger, self._state.id)
+    async def entries(self) -> list[Entry]:
+        return await history.entries_so_far(self._state)
 
     def ledger_blocking(self) -> Ledger:
         return self._state.database.run_blocking(entries.ledger, self._state.id)
 
-    async def ledger_by_turn(self) -> tuple[Ledger, int | None]:
-        return await self._state.database.run(turns.ledger, self._state.id)
-
-    async def record(self, shown: Sequence[Entry]) -> str:
+    async def record(self, shown: Sequence[Entry], claim: Claim | None = None) -> str:
         """Add to the ledger, and say what is left of the budget. Raises `NoRoom`."""
         chars = sum(len(entry.text) for entry in shown)
-        _, left = await self._show(chars, functools.partial(self._append, shown))
+        _, left = await self.show(chars, functools.partial(_append, shown), claim=claim)
         return left
 
     async def record_unpaid(self, shown: Sequence[Entry]) -> None:
         """Add what the model has already been shown by other means."""
-        await self._show(0, functools.partial(self._append, shown))
+        await self.show(0, functools.partial(_append, shown))
 
-    def _append(self, shown: Sequence[Entry], tx: Transaction) -> None:
-        for entry in shown:
-            entries.append(tx, self._state.id, entry)
+    async def show(
+        self, chars: int, append: Append[T], undo: Undo | None = None, claim: Claim | None = None
+    ) -> tuple[T, str]:
+        """In one transaction: charge for the characters, write the log and run `append`.
 
-    async def record_view(
-        self, page: Page, requested_url: str, text: str, view: View
-    ) -> tuple[list[Span], str]:
-        """Add a view of `text`; say what is still unseen, and what is left. Raises `NoRoom`."""
-        source = _source_id(page.url, text)
+        If the result is not delivered, that is taken back, and `undo` is run too.
+        """
+        state, name = self._state, secrets.token_hex(8)
+        unlogged, state.unlogged = state.unlogged, []
+        claimed = claim.chars if claim else 0
 
-        def append(tx: Transaction) -> list[Span]:
-            unseen = entries.mark_seen(tx, self._state.id, source, text, view.spans)
-            lack = page.code or (Code.TRUNCATED if unseen else None)
-            entries.append(
-                tx, self._state.id, page_entry(page, requested_url, view.text, lack), source
-            )
-            return unseen
-
-        return await self._show(len(view.text), append)
-
-    async def has_shown(self, url: str) -> bool:
-        ledger = await self.ledger()
-        read = (entry.url for entry in ledger if entry.grade in (Grade.FULL, Grade.PARTIAL))
-        return urls.identity(url) in map(urls.identity, read)
-
-    async def _show(self, chars: int, append: Callable[[Transaction], T]) -> tuple[T, str]:
-        """In one transaction: charge for the characters, write the log and run `append`."""
-        unlogged, self._state.unlogged = self._state.unlogged, []
+        def withdraw(tx: Transaction) -> None:
+            if entries.withdraw(tx, state.id, name):
+                accounts.add(tx, state.id, Spend(chars=claimed - chars))
+                if undo:
+                    undo(tx)
 
         def work(tx: Transaction) -> tuple[T, str]:
-            self._state.use(tx)
-            budget = self._state.budget
-            capped = budget != _NO_CAPS
-            spent = self._state.spent(tx) if capped else _NOTHING
-            if chars and budget.chars is not None and spent.chars + chars > budget.chars:
-                raise NoRoom(max(0, budget.chars - spent.chars))
-            accounts.add(tx, self._state.id, Spend(chars=chars))
+            left = self._charge(tx, chars, claimed)
             for attempt in unlogged:
-                attempts.append(tx, self._state.id, attempt)
-            left = budget.left_after(replace(spent, chars=spent.chars + chars)) if capped else ""
-            return append(tx), left
+                attempts.append(tx, state.id, attempt)
+            appended = append(tx, state.id, name)
+            delivery.unless_delivered(state.database, withdraw)
+            return appended, left
 
         try:
-            return await self._state.database.run(work)
+            async with Delivery() as delivery:
+                outcome = await state.database.run(work)
         except NoRoom:
-            self._state.unlogged += unlogged
+            state.unlogged += unlogged
             raise
+        if claim:
+            claim.chars, claimed = 0, 0
+        return outcome
+
+    def _charge(self, tx: Transaction, chars: int, claimed: int = 0) -> str:
+        self._state.use(tx)
+        budget = self._state.budget
+        capped = budget != _NO_CAPS
+        spent = self._state.spent(tx) if capped else _NOTHING
+        before = spent.chars - claimed
+        if chars and budget.chars is not None and before + chars > budget.chars:
+            raise NoRoom(max(0, budget.chars - before))
+        accounts.add(tx, self._state.id, Spend(chars=chars - claimed))
+        return budget.left_after(replace(spent, chars=before + chars)) if capped else ""
+
+    @contextlib.asynccontextmanager
+    async def claiming(self, chars: int) -> AsyncIterator[Claim]:
+        """Keep room for what is about to be paid for. Raises `NoRoom`."""
+        claim, state = Claim(), self._state
+        if state.budget.chars is not None:
+            await state.database.run(self._charge, chars)
+            claim.chars = chars
+        try:
+            yield claim
+        finally:
+            if claim.chars:
+                once, refund = Hold.new(FREE, 0), Spend(chars=-claim.chars)
+                await state.database.run_or_retry_later(
+                    lambda tx: accounts.settle(tx, [state.id], once, refund)
+                )
 
     async def begin_turn(self, prompt: str) -> None:
         def work(tx: Transaction) -> TaskRecord:
@@ -121,7 +140,6 @@ class Recording:
         await self._state.database.run(turns.mark, self._state.id, at_once=False)
 
 
-@functools.lru_cache(maxsize=8)  # hashing a long page costs more than cutting a window from it
-def _source_id(url: str, text: str) -> str:
-    version = f"{urls.identity(url)} {text}".encode(errors="surrogatepass")
-    return hashlib.sha256(version).hexdigest()[:32]
+def _append(shown: Sequence[Entry], tx: Transaction, task: str, delivery: str) -> None:
+    for entry in shown:
+        entries.append(tx, task, entry, delivery)

@@ -4,60 +4,34 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import functools
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Unpack
 
 from didread.engine import telemetry
+from didread.engine.delivery import Delivery
 from didread.engine.fallback import Chain
 from didread.engine.fetching import Fetching
 from didread.engine.gather import Gathered, Progress, gather
+from didread.engine.history import THIS_TURN
 from didread.engine.operation import Operation
-from didread.engine.paging import SMALLEST_USEFUL_VIEW, shares, show
+from didread.engine.reading import Pending, Reading, ReadKeywords, sharing
 from didread.engine.recording import Recording
-from didread.engine.requested import as_requested, is_known
+from didread.engine.requested import Addresses, as_requested
+from didread.engine.searching import LONGEST_QUERY, Searching, is_count
 from didread.engine.spending import Spending
 from didread.engine.state import TaskState
 from didread.errors import UsageError
-from didread.net.browser import WAIT_UNTIL
 from didread.providers.protocol import Services
-from didread.text import urls
 from didread.text.words import one_line, printable
 from didread.values.attempts import Attempt
 from didread.values.budget import Budget, Spend
-from didread.values.codes import Code
 from didread.values.deadline import Deadline
-from didread.values.ledger import Entry, Grade, Ledger, entries_for
-from didread.values.requests import CheckKeywords, ReadRequest, SearchRequest, ViewRequest
-from didread.values.results import Failed, Failure, Hits, Page
+from didread.values.ledger import Entry, Grade, Ledger
+from didread.values.requests import CheckKeywords, ReplyLimit
+from didread.values.results import Failure, Hits, Page
 
 if TYPE_CHECKING:
     from didread.checking import Answer, Verdict
-
-_LONGEST_QUERY = 400
-_MOST_RESULTS = 20
-
-
-class ReadKeywords(TypedDict, total=False):
-    """What a read may be asked for.
-
-    With none, it shows the page's first window. `offset` starts the window elsewhere, and `find`,
-    `query` and `outline` show excerpts in its place. `whole` keeps the menus, comments and all
-    else around the main text. `refresh` passes over the cache. `render`, `wait_until` and
-    `selector` ask for a browser outright.
-    """
-
-    offset: int | None
-    max_chars: int | None
-    find: str | None
-    query: str | None
-    outline: bool
-    whole: bool
-    refresh: bool
-    render: bool | None
-    wait_until: str | None
-    selector: str | None
 
 
 class Task:
@@ -75,22 +49,26 @@ class Task:
         self._spending = spending
         self._recording = Recording(state)
         self._settings = services.settings
-        self._guard = services.guard
         self._occupancy = services.http.occupancy
-        self._fetching = fetching
-        self._chain = chain
+        self._addresses = addresses = Addresses(
+            state, self._recording, self._settings, services.guard
+        )
+        versions = fetching.versions(state)
+        self._reading = Reading(state, self._settings, addresses, fetching, versions)
+        self._searching = Searching(state, addresses, services.guard, chain)
 
     async def read(self, url: str, **asked: Unpack[ReadKeywords]) -> Page | Failure:
-        """Show one window of a page, or its `outline`, or what `find` or `query` picks from it."""
+        """Show a window or section of a page, or what `find`, `query` and the like pick from it."""
         _refuse_unknown(asked)
-        with self._operation("read", requested_url=as_requested(url)) as read:
-            return await self._show(read, await read.step(self._fetch(read, url, asked)), asked)
+        with contextlib.ExitStack() as calls:
+            return await (await self._prepare(calls, url, asked)).show()
 
     async def read_together(
         self,
         urls: Sequence[str],
         *,
         progress: Callable[[int, int], Awaitable[object]] | None = None,
+        limit: ReplyLimit | None = None,
         **asked: Unpack[ReadKeywords],
     ) -> list[Page | Failure]:
         """Read pages that share one window. None goes on record until all are in.
@@ -100,42 +78,49 @@ class Task:
         _refuse_unknown(asked)
         arrived = 0
 
-        async def fetch(read: Operation, url: str) -> Page | Failure:
+        async def prepare(calls: contextlib.ExitStack, url: str) -> Pending:
             nonlocal arrived
-            result = await read.step(self._fetch(read, url, asked))
+            read = await self._prepare(calls, url, asked)
             arrived += 1
             if progress:
                 await progress(arrived, len(urls))
-            return result
+            return read
 
-        with contextlib.ExitStack() as stack:
-            reads = [
-                stack.enter_context(self._operation("read", requested_url=as_requested(url)))
-                for url in urls
-            ]
-            fetches = [asyncio.create_task(fetch(*pair)) for pair in zip(reads, urls, strict=True)]
-            for unfinished in fetches:  # should one of them raise
-                stack.callback(unfinished.cancel)
-            results = await asyncio.gather(*fetches)
-            pages = [result for result in results if isinstance(result, Page)]
-            sizes = iter(shares(self._view(asked), pages) if pages else ())
-            return [
-                await self._show(
-                    read,
-                    result,
-                    asked | {"max_chars": next(sizes) if isinstance(result, Page) else None},
-                )
-                for read, result in zip(reads, results, strict=True)
-            ]
+        with contextlib.ExitStack() as calls:
+            with _side_by_side(prepare(calls, url) for url in urls) as reads:
+                shared = await sharing(await asyncio.gather(*reads), limit)
+            async with Delivery():
+                return [await read.show() for read in shared]
+
+    async def read_each(
+        self,
+        urls: Sequence[str],
+        deliver: Callable[[Page | Failure], object],
+        **asked: Unpack[ReadKeywords],
+    ) -> None:
+        """Fetch pages at once, and record each in its turn, just before `deliver` gets it."""
+        _refuse_unknown(asked)
+        with (
+            contextlib.ExitStack() as calls,
+            _side_by_side(self._prepare(calls, url, asked) for url in urls) as reads,
+        ):
+            for read in reads:
+                async with Delivery():
+                    deliver(await (await read).show())
 
     async def search(
-        self, query: str, *, max_results: int = 5, site: str | None = None
+        self,
+        query: str,
+        *,
+        max_results: int = 5,
+        site: str | None = None,
+        limit: ReplyLimit | None = None,
     ) -> Hits | Failure:
         """Search the web, or the pages at or under the URL `site`. Hits are only snippets."""
         asked = " ".join(printable(query).split()) if isinstance(query, str) else ""
-        with self._operation("search", query=one_line(asked, _LONGEST_QUERY)) as search:
-            found = await search.step(self._search(search, asked, max_results, site))
-            return await search.finish(found)
+        with self._operation("search", query=one_line(asked, LONGEST_QUERY)) as search:
+            found = self._searching.search(search, asked, max_results, site, limit)
+            return await search.finish(await search.step(found))
 
     async def gather(
         self,
@@ -143,12 +128,22 @@ class Task:
         *,
         pages: int = 3,
         max_chars: int | None = None,
+        site: str | None = None,
         progress: Progress | None = None,
     ) -> Gathered:
-        """Search, and read hits until there are enough pages. `progress` gets each result."""
-        found = await self.search(query, max_results=pages * 3 + 2 if _is_count(pages) else 0)
-        read = functools.partial(self.read, max_chars=max_chars)
-        return await gather(found, read, pages, progress or (lambda _: None))
+        """Search, and read hits until there are enough pages, for their passages on the query.
+
+        `progress` gets the hits, and then each failure or whole page as it comes in.
+        """
+        wanted = pages * 3 + 2 if is_count(pages) else 0
+        with contextlib.ExitStack() as calls:
+
+            def prepare(url: str) -> Awaitable[Pending]:
+                return self._prepare(calls, url, {"max_chars": max_chars}, topic=found.query or "")
+
+            async with Delivery():
+                found = await self.search(query, max_results=wanted, site=site)
+                return await gather(found, prepare, pages, progress or (lambda _: None))
 
     async def record(
         self, *, url: str, text: str = "", grade: Grade | str = Grade.FULL, title: str = ""
@@ -186,13 +181,13 @@ class Task:
             options["judge"] = OnLoop(judge, asyncio.get_running_loop())
         with telemetry.observed_check() as report:
             await self._state.open()
-            ledger, turn = await self._recording.ledger_by_turn()
+            ledger = Ledger(await self._recording.entries())
             verdict = await asyncio.to_thread(
                 check,
                 answer,
                 ledger,
                 prompt=f"{self.prompt}\n\n{also_shown}".strip(),
-                turn=turn,
+                turn=THIS_TURN,
                 **options,
             )
             report(verdict.ok, ((finding.kind, finding.level) for finding in verdict.findings))
@@ -242,99 +237,28 @@ class Task:
                 query,
             )
 
-    def _view(self, asked: ReadKeywords) -> ViewRequest:
-        offset, max_chars = asked.get("offset"), asked.get("max_chars")
-        return ViewRequest(
-            offset=0 if offset is None else offset,
-            max_chars=self._settings.max_chars if max_chars is None else max_chars,
-            find=_unless_blank(asked.get("find")),
-            query=_unless_blank(asked.get("query")),
-            outline=asked.get("outline", False),
-            whole=asked.get("whole", False),
-        )
+    async def _prepare(
+        self, calls: contextlib.ExitStack, url: str, asked: ReadKeywords, topic: str = ""
+    ) -> Pending:
+        """Begin a read. Its operation lasts as long as `calls`."""
+        url = await self._addresses.followed(url)
+        read = calls.enter_context(self._operation("read", requested_url=as_requested(url)))
+        return await self._reading.prepare(read, url, asked, topic)
 
-    async def _fetch(self, read: Operation, url: str, asked: ReadKeywords) -> Page | Failure:
-        """The whole page, of which nothing is on record yet."""
-        await self._state.open()
-        view, wait_until, selector = (
-            self._view(asked),
-            asked.get("wait_until"),
-            asked.get("selector"),
-        )
-        if wait_until not in (None, *WAIT_UNTIL):
-            raise UsageError(f"wait_until must be one of {', '.join(WAIT_UNTIL)}.")
-        request = ReadRequest(
-            url=await self._vetted(url),
-            deadline=await self._within_budget(read.deadline, view.max_chars),
-            task_id=self._state.id,
-            tenant=self._state.row.tenant,
-            lasting=self._state.is_lasting,
-            refresh=asked.get("refresh", False),
-            render=True if wait_until or selector else asked.get("render"),
-            wait_until=wait_until,
-            selector=selector,
-            capped=self._spending.is_capped,
-        )
-        return await self._fetching.get(self._spending, request)
 
-    async def _show(
-        self, read: Operation, result: Page | Failure, asked: ReadKeywords
-    ) -> Page | Failure:
-        if isinstance(result, Page):
-            view = self._view(asked)
-            result = await read.step(show(self._recording, result, read.requested_url, view))
-        return await read.finish(result)
-
-    async def _search(
-        self, search: Operation, query: str, max_results: int, site: str | None
-    ) -> Hits | Failure:
-        await self._state.open()
-        if not 0 < len(query) <= _LONGEST_QUERY:
-            raise UsageError(f"A query must be text of 1 to {_LONGEST_QUERY} characters.")
-        if not _is_count(max_results):
-            raise UsageError("The number of results or pages must be whole, and 1 or more.")
-        request = SearchRequest(
-            query=query,
-            max_results=min(max_results, _MOST_RESULTS),
-            site=None if _unless_blank(site) is None else await self._vetted(site),
-            deadline=await self._within_budget(search.deadline, SMALLEST_USEFUL_VIEW),
-            task_id=self._state.id,
-            tenant=self._state.row.tenant,
-            lasting=self._state.is_lasting,
-            capped=self._spending.is_capped,
-        )
-        result = await self._chain.search(self._spending, request, self._guard.allows_domain)
-        if isinstance(result, Failure):
-            return result
-        return replace(result, budget_left=await self._recording.record(entries_for(result)))
-
-    async def _within_budget(self, deadline: Deadline, chars: int) -> Deadline:
-        """Nothing is fetched or paid for that there would be no time or room to show."""
-        has_room = await self._spending.chars_left() >= min(chars, SMALLEST_USEFUL_VIEW)
-        if (left := self._spending.seconds_left) <= 0 or not has_room:
-            raise Failed(Code.BUDGET)
-        return Deadline.after(min(deadline.left, left))
-
-    async def _vetted(self, typed: object) -> str:
-        if not isinstance(typed, str):
-            raise UsageError("The URL must be text.")
-        url = urls.without_fragment(urls.tidy(printable(typed)))
-        self._guard.vet_url(url)
-        if self._settings.only_known_urls:
-            ledger = await self._recording.ledger()
-            if not is_known(url, self.prompt, ledger):
-                raise Failed(Code.UNKNOWN_URL)
-        return url
+@contextlib.contextmanager
+def _side_by_side(
+    reads: Iterable[Coroutine[None, None, Pending]],
+) -> Iterator[list[asyncio.Task[Pending]]]:
+    """Unlike a task group, it passes an error on as it is."""
+    started = [asyncio.create_task(read) for read in reads]
+    try:
+        yield started
+    finally:
+        for unfinished in started:
+            unfinished.cancel()
 
 
 def _refuse_unknown(asked: ReadKeywords) -> None:
     if unknown := asked.keys() - ReadKeywords.__optional_keys__:
         raise TypeError(f"A read takes no argument named {min(unknown)!r}.")
-
-
-def _is_count(number: object) -> bool:
-    return type(number) is int and number >= 1
-
-
-def _unless_blank(text: str | None) -> str | None:
-    return None if isinstance(text, str) and not text.strip() else text

@@ -12,6 +12,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 from didread.engine.web import Web
 from didread.errors import UsageError
 from didread.server.callers import Callers, report_store_down
+from didread.server.cancels import Cancels
 from didread.server.gate import LARGEST_REQUEST, Gate
 from didread.server.mcp import build_server
 from didread.server.options import ServerOptions
@@ -24,7 +25,8 @@ _KEEP_ALIVE = 75
 def build_app(web: Web, options: ServerOptions) -> Gate:
     """An ASGI application with /mcp, /healthz and /readyz. It needs its lifespan to be run."""
     server = build_server(web, Callers(web, options), check=options.check)
-    server.middleware.append(report_store_down)
+    cancels = Cancels(web)
+    server.middleware += [cancels, report_store_down]
     app = server.streamable_http_app(
         stateless_http=True,
         json_response=True,  # the SDK's event streams are cut at SIGTERM, not drained
@@ -33,7 +35,7 @@ def build_app(web: Web, options: ServerOptions) -> Gate:
         # The gate checks Host and Origin, before a request can use up any of a tenant's rate.
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
-    return Gate(app, web, options)
+    return Gate(cancels.listening(app), web, options)
 
 
 def listen(options: ServerOptions) -> socket.socket:

@@ -16,6 +16,7 @@ from didread.engine.task import Task
 from didread.engine.web import Web
 from didread.errors import StoreError, UsageError
 from didread.tools.instructions import INSTRUCTIONS
+from didread.values.requests import ReplyLimit
 from didread.values.results import quoted
 
 Context = ServerRequestContext[Any]
@@ -26,6 +27,8 @@ IDLE_SECONDS = 1800.0
 # A host that cut a result would leave the ledger claiming too much. Claude Code cuts at 25,000
 # tokens and Codex at about 10,000, and a character of Chinese is three bytes and about a token.
 LARGEST_WINDOW = 12_000
+# Past this, VS Code and Copilot CLI show the model a file's path in place of the result.
+USUAL_LIMIT = ReplyLimit(chars=8192, utf8_bytes=20_480)
 
 _CHECK_FIRST = "Before you give an answer that rests on the web, pass it to check_answer."
 
@@ -75,6 +78,7 @@ def build_server(web: Web, task_for: TaskFor | None = None, *, check: bool = Tru
         tool.name: _declared(tool) for tool in (tools.ALL_TOOLS if check else tools.WEB_TOOLS)
     }
     max_chars = min(web.settings.max_chars, LARGEST_WINDOW)
+    limit = USUAL_LIMIT if max_chars <= USUAL_LIMIT.chars else None
 
     async def list_tools(context: Context, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list(offered.values()))
@@ -90,7 +94,7 @@ def build_server(web: Web, task_for: TaskFor | None = None, *, check: bool = Tru
             raise MCPError(types.INVALID_PARAMS, str(error)) from None
         progress = context.session.report_progress
         reply = await tools.call(
-            task, params.name, params.arguments, max_chars=max_chars, progress=progress
+            task, params.name, params.arguments, max_chars=max_chars, limit=limit, progress=progress
         )
         if reply.verdict and reply.verdict.ok:
             # The protocol has no turns. Reading on after an answer that passed is the sign of one.

@@ -1,65 +1,189 @@
-"""A task's ledger. Entries are only ever added."""
+"""A task's ledger. Entries are only ever added, or withdrawn if their result was not delivered."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
+from didread.errors import UsageError
 from didread.store.database import Transaction
 from didread.text import urls
+from didread.text.echoes import Echoes
 from didread.text.spans import Span, gaps
 from didread.text.words import printable
+from didread.values.codes import Code
 from didread.values.ledger import Entry, Grade, Ledger
 
+_NOT_WITHDRAWN = "number NOT IN (SELECT number FROM withdrawals WHERE task = ?)"
 
-def append(tx: Transaction, task: str, entry: Entry, source: str | None = None) -> None:
+
+class Row(NamedTuple):
+    number: int
+    source: str | None
+    entry: Entry | None  # None if it was withdrawn
+
+
+def append(
+    tx: Transaction,
+    task: str,
+    entry: Entry,
+    delivery: str = "",
+    source: str | None = None,
+    spans: Sequence[Span] = (),
+) -> None:
+    echoes = Echoes(entry.url, *entry.aliases)
     facts = entry.to_json()
     facts.pop("text", None)
-    facts |= {"url": urls.redact(entry.url), "aliases": [*map(urls.redact, entry.aliases)]}
+    for name in facts.keys() & {"url", "query", "title", "sought"}:
+        facts[name] = _redacted(facts[name])
+    if entry.aliases:
+        facts["aliases"] = [*map(_redacted, entry.aliases)]
     tx.execute(
-        "INSERT INTO entries (task, source, entry, text) VALUES (?, ?, ?, ?)",
+        "INSERT INTO entries (task, source, entry, text, delivery, spans)"
+        " VALUES (?, ?, ?, ?, ?, ?)",
         task,
         source,
-        json.dumps(facts),
-        entry.text if source else printable(entry.text),
+        echoes.redacted(json.dumps(facts)),
+        echoes.redacted(entry.text if source else printable(entry.text)),
+        delivery,
+        json.dumps(spans) if source else None,
     )
 
 
+def _redacted(text: str) -> str:
+    return urls.redact(text) if any(mark in text for mark in "/@=%") else text
+
+
 def mark_seen(
-    tx: Transaction, task: str, source: str, text: str, seen: Sequence[Span]
-) -> list[Span]:
-    """Note which parts of a page's text are now shown, and return those that never were."""
+    tx: Transaction,
+    task: str,
+    source: str,
+    length: int,
+    seen: Sequence[Span],
+    text: Callable[[], str],
+) -> tuple[list[Span], list[Span]]:
+    """Note which parts of a page's text are now shown. Returns the others, before and after."""
+    before = _gaps(tx, task, source)
+    unseen = [(0, length)] if before is None else before
+    missing = gaps([*gaps(unseen, length), *seen], length)
+    if missing and before is None:
+        tx.execute("INSERT INTO sources VALUES (?, ?, ?)", task, source, text())
+    if missing != before:
+        _set_gaps(tx, task, source, missing)
+    return unseen, missing
+
+
+def _gaps(tx: Transaction, task: str, source: str) -> list[Span] | None:
     rows = tx.execute("SELECT spans FROM gaps WHERE task = ? AND source = ?", task, source)
-    before = [(start, end) for start, end in json.loads(rows[0][0])] if rows else [(0, len(text))]
-    missing = gaps([*gaps(before, len(text)), *seen], len(text))
-    if rows and missing == before:
-        return missing
-    if missing and not rows:
-        tx.execute("INSERT INTO sources VALUES (?, ?, ?)", task, source, text)
+    return _spans(rows[0][0]) if rows else None
+
+
+def _spans(stored: str | None) -> list[Span]:
+    return [(int(start), int(end)) for start, end in json.loads(stored or "[]")]
+
+
+def _set_gaps(tx: Transaction, task: str, source: str, spans: list[Span]) -> None:
     tx.execute(
         "INSERT INTO gaps VALUES (?, ?, ?)"
         " ON CONFLICT (task, source) DO UPDATE SET spans = excluded.spans",
         task,
         source,
-        json.dumps(missing),
+        json.dumps(spans),
     )
-    return missing
+
+
+def withdraw(tx: Transaction, task: str, delivery: str) -> bool:
+    """Take back the entries of one delivery, and say whether there were any left to take."""
+    tx.lock(task)
+    rows = tx.execute(
+        f"SELECT number, source, spans FROM entries WHERE task = ? AND delivery = ?"
+        f" AND {_NOT_WITHDRAWN}",
+        task,
+        delivery,
+        task,
+    )
+    for number, source, spans in rows:
+        tx.execute("INSERT INTO withdrawals VALUES (?, ?)", task, number)
+        if source:
+            _unsee(tx, task, source, _spans(spans))
+    return bool(rows)
+
+
+def _unsee(tx: Transaction, task: str, source: str, spans: list[Span]) -> None:
+    others = tx.execute(
+        f"SELECT number, entry, spans FROM entries WHERE task = ? AND source = ?"
+        f" AND {_NOT_WITHDRAWN}",
+        task,
+        source,
+        task,
+    )
+    if not others:
+        tx.execute("DELETE FROM gaps WHERE task = ? AND source = ?", task, source)
+        tx.execute("DELETE FROM sources WHERE task = ? AND id = ?", task, source)
+        return
+    doubtful = [*(_gaps(tx, task, source) or ()), *spans]
+    reach = max((end for _, end in doubtful), default=0)
+    seen = [*gaps(doubtful, reach), *(span for *_, shown in others for span in _spans(shown))]
+    missing = gaps([(min(start, reach), end) for start, end in seen], reach)
+    _set_gaps(tx, task, source, missing)
+    for number, stored, _ in others if missing else ():
+        if (facts := json.loads(stored))["grade"] == Grade.FULL:  # it counted on what is withdrawn
+            partial = json.dumps(facts | {"grade": Grade.PARTIAL, "code": Code.TRUNCATED})
+            tx.execute("UPDATE entries SET entry = ? WHERE number = ?", partial, number)
+
+
+def withdrawn(tx: Transaction, task: str) -> frozenset[int]:
+    return frozenset(
+        n for (n,) in tx.execute("SELECT number FROM withdrawals WHERE task = ?", task)
+    )
+
+
+def has(tx: Transaction, task: str, number: int) -> bool:
+    return bool(tx.execute("SELECT 1 FROM entries WHERE task = ? AND number = ?", task, number))
+
+
+def rows(tx: Transaction, task: str, after: int = -1) -> list[Row]:
+    gone = withdrawn(tx, task)
+    found = tx.execute(
+        "SELECT number, source, entry, text FROM entries WHERE task = ? AND number > ?"
+        " ORDER BY number",
+        task,
+        after,
+    )
+    try:
+        return [
+            Row(
+                n,
+                source,
+                None if n in gone else Entry.from_json(json.loads(facts) | {"text": text}),
+            )
+            for n, source, facts, text in found
+        ]
+    except UsageError as error:
+        raise ValueError(error) from None  # a damaged row is not the caller's doing
+
+
+def unseen(tx: Transaction, task: str, source: str) -> str:
+    """The parts of a page that the task has yet to be shown."""
+    if not (spans := _gaps(tx, task, source)):
+        return ""
+    texts = tx.execute("SELECT text FROM sources WHERE task = ? AND id = ?", task, source)
+    return "\n\n".join(text[start:end] for (text,) in texts for start, end in spans)
+
+
+def with_unseen(tx: Transaction, task: str) -> list[Entry | None]:
+    """Each row's entry, with what is still unseen of a page on the last entry for it."""
+    stored = rows(tx, task)
+    last = {row.source: row.number for row in stored if row.entry}
+    return [
+        replace(entry, unseen=unseen(tx, task, source))
+        if entry and source and last[source] == number and entry.grade is Grade.PARTIAL
+        else entry
+        for number, source, entry in stored
+    ]
 
 
 def ledger(tx: Transaction, task: str) -> Ledger:
-    """Every entry, with what is still unseen of a page on the last entry for it."""
-    rows = tx.execute(
-        "SELECT source, entry, text FROM entries WHERE task = ? ORDER BY number", task
-    )
-    entries = [Entry.from_json(json.loads(facts) | {"text": text}) for _, facts, text in rows]
-    last = {source: index for index, (source, _, _) in enumerate(rows)}
-    for source, spans, text in tx.execute(
-        "SELECT source, spans, text FROM gaps JOIN sources ON sources.task = gaps.task"
-        " AND sources.id = source WHERE gaps.task = ? AND spans <> '[]'",
-        task,
-    ):
-        if source in last and entries[last[source]].grade is Grade.PARTIAL:
-            unseen = "\n\n".join(text[start:end] for start, end in json.loads(spans))
-            entries[last[source]] = replace(entries[last[source]], unseen=unseen)
-    return Ledger(entries)
+    return Ledger(filter(None, with_unseen(tx, task)))

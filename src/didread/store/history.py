@@ -113,7 +113,7 @@ def _total(by: str, value: str, tallies: list[Tally]) -> Total:
         by,
         value,
         attempts=sum(tally.attempts for tally in tallies),
-        failed=sum(tally.attempts for tally in tallies if _is_failure(tally.code)),
+        failed=sum(t.attempts - t.rendered for t in tallies if _is_failure(t.code)),
         calls=sum(tally.calls for tally in tallies),
         usd=sum((tally.cost for tally in tallies), FREE),
     )

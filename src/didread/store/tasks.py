@@ -115,7 +115,7 @@ def delete_if_unused(tx: Transaction, task: str, since: float) -> bool:
     tx.lock(task)
     if not tx.execute("DELETE FROM tasks WHERE id = ? AND used < ? RETURNING id", task, since):
         return False
-    for table in ("entries", "sources", "gaps", "turns", "attempts"):
+    for table in ("entries", "withdrawals", "versions", "sources", "gaps", "turns", "attempts"):
         tx.execute(f"DELETE FROM {table} WHERE task = ?", task)
     accounts.delete(tx, task)
     return True

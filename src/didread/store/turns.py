@@ -11,10 +11,10 @@ from didread.values.ledger import Ledger
 
 def ledger(tx: Transaction, task: str) -> tuple[Ledger, int | None]:
     """The ledger, and the current turn's number in it if there were earlier turns."""
-    whole = entries.ledger(tx, task)
-    if not (earlier := earlier_entries(tx, task, len(whole))):
-        return whole, None
-    return Ledger(replace(e, turn=1 if n < earlier else 2) for n, e in enumerate(whole)), 2
+    rows = entries.with_unseen(tx, task)
+    if not (earlier := earlier_entries(tx, task, len(rows))):
+        return Ledger(filter(None, rows)), None
+    return Ledger(replace(e, turn=1 if n < earlier else 2) for n, e in enumerate(rows) if e), 2
 
 
 def earlier_entries(tx: Transaction, task: str, total: int) -> int:

@@ -6,8 +6,12 @@ import re
 import unicodedata
 
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
+UNSPACED = f"{CJK}\u0e01-\u0eff\u0f40-\u0fbc\u1000-\u103f\u1780-\u17d3"  # Thai to Khmer too
 
-_TERM = rf"([{CJK}]+)|([^\W{CJK}_]+)"  # slow to compile, and a plain read never needs it
+_VOWEL_SIGNS = "\u0900-\u0963\u0966-\u0df3"  # with the letters of India's scripts, which they join
+# These are slow to compile, and a plain read never needs them.
+_TERM = rf"([{UNSPACED}]+)|((?:[^\W{UNSPACED}_]+|[{_VOWEL_SIGNS}]+)++)"
+_WORD = rf"[\w{UNSPACED}{_VOWEL_SIGNS}\u0300-\u036f]+"
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ENGLISH_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ies|ied|es|ed|e|y|(?<!s)s)$")
 # Controls, marks that reorder text, and halves of surrogate pairs, which no encoding accepts.
@@ -34,7 +38,7 @@ def fold(text: str) -> str:
 
 
 def terms(text: str) -> list[str]:
-    """What to look for in other text: word stems, and pairs of CJK characters."""
+    """What to look for in other text: word stems, and pairs of characters where no spaces are."""
     found: list[str] = []
     for run, word in re.findall(_TERM, fold(text)):
         if run:
@@ -42,6 +46,15 @@ def terms(text: str) -> list[str]:
         elif word not in _STOP_WORDS:
             found.append(_ENGLISH_ENDING.sub("", word))
     return found
+
+
+def words_in(text: str) -> list[str]:
+    """As they are written. In a script without spaces, a whole phrase is one."""
+    return re.findall(_WORD, text)
+
+
+def is_unspaced(character: str) -> bool:
+    return character >= "\u0e01" and re.match(f"[{UNSPACED}]", character) is not None
 
 
 def printable(text: str) -> str:

@@ -28,7 +28,8 @@ def understood(tool: Tool, arguments: object) -> dict[str, Any]:
         name = _OTHER_NAMES.get(sent_as) or str(sent_as)
         value = value.strip() if isinstance(value, str) else value
         if name == "url" and name in values and value:
-            value = _urls(value) + values[name]
+            earlier, later = values[name], _urls(value)
+            value = later + earlier if sent_as == name else earlier + later
         if name in tool.parameters and value not in (None, "", []):
             values[name] = _typed(name, tool.parameters[name].get("type"), value)
     if (required := next(iter(tool.parameters))) not in values:

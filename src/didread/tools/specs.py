@@ -48,14 +48,24 @@ READ = Tool(
     " a page that you have opened are free. A result that starts with a code, such as HTTP_404 or"
     " BOT_WALL, means that you have not read that page.",
     {
-        "url": {
-            "anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}],
-            "description": f"A URL, or a list of up to {MOST_URLS}, which share one window.",
+        "url": _parameter(
+            "string",
+            "A URL, or a link as a page showed it. With #section or #page=7, it opens there.",
+        ),
+        # A separate list, since Vertex AI refuses a schema that offers a choice of types.
+        "urls": {
+            **_parameter("array", f"Up to {MOST_URLS - 1} more URLs, which share the window."),
+            "items": {"type": "string"},
         },
         "offset": _parameter("integer", "Start at this character, as given in an earlier result."),
-        "find": _parameter("string", "Show each place where these exact words stand."),
+        "find": _parameter("string", "Show each entry, row or paragraph with these exact words."),
         "query": _parameter("string", "Show the passages closest to this question or topic."),
-        "outline": _parameter("boolean", "Show the headings, with their offsets."),
+        "outline": _parameter("boolean", "Show the headings or JSON paths, with offsets."),
+        "links": _parameter(
+            "boolean",
+            "List the links with their full URLs, also those shown as a bare [label]."
+            " Add find to choose some.",
+        ),
         "whole": _parameter("boolean", "Keep menus, comments and all else around the main text."),
         "refresh": _parameter("boolean", "Fetch again, even if the page is cached."),
         "render": _parameter("boolean", "Use a browser, if text seems to be missing. Slow."),

@@ -2,10 +2,25 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import contextlib
+from collections.abc import Iterator
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from didread.values.budget import FREE
+
+_view = ContextVar("view", default="")
+
+
+@contextlib.contextmanager
+def viewing(view: str) -> Iterator[None]:
+    """The attempts that are made inside this are for that view, which providers never learn."""
+    token = _view.set(view)
+    try:
+        yield
+    finally:
+        _view.reset(token)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,3 +38,4 @@ class Attempt:
     retryable: bool = False
     counted: bool = False  # as a call in the budget
     cost: Decimal = FREE
+    view: str = field(default_factory=_view.get)  # such as 'find="port"'; empty for a first window

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,9 @@ from typing import Any
 from didread.errors import UsageError
 from didread.text import untrusted_json
 from didread.text.files import read_text
+from didread.text.words import one_line
 from didread.values.codes import Code
-from didread.values.results import Failure, Hits, Page, Result
+from didread.values.results import LONGEST_SHOWN_TITLE, Failure, Hits, Page, Result
 
 _ENDS_ELSEWHERE = (Code.LOGIN_WALL, Code.CONSENT_WALL, Code.REDIRECTED_AWAY, Code.SOFT_404)
 
@@ -47,7 +48,8 @@ class Entry:
     sought: str = ""  # words that the whole page was searched for in vain
     left_out: int = 0  # characters of the page's prose that no view of this text could show
     archived: str = ""  # the day of the copy, if it came from a web archive
-    version: str = ""  # equal for views of one text of the page; a new one starts unread
+    # Equal for views of one text of the page; a new one starts unread.
+    version: str = field(default="", compare=False)
 
     @classmethod
     def from_json(cls, row: Mapping[str, Any]) -> Entry:
@@ -81,7 +83,7 @@ class Entry:
         }
 
 
-_FIELDS = [field.name for field in fields(Entry)]
+_FIELDS = [each.name for each in fields(Entry)]
 
 
 def entries_for(result: Result) -> list[Entry]:
@@ -121,7 +123,7 @@ def page_entry(page: Page, requested_url: str, shown: str, lack: Code | None) ->
         grade=Grade.PARTIAL if lack else Grade.FULL,
         url=page.url,
         code=lack or "",
-        title=page.title,
+        title=one_line(page.title, LONGEST_SHOWN_TITLE),
         text=shown,
         left_out=page.left_out,
         archived=page.archived or "",

@@ -13,6 +13,15 @@ from didread.text.words import count, one_line
 from didread.values.codes import Code, Status
 
 NOT_READ = "You have not read it."
+# Transcripts are read back by these notes.
+NOWHERE = "The words to find are nowhere in the page's text."
+NOTHING_ON_THE_QUERY = "The page has nothing on that query: none of its words is there."
+NOTHING_ON = "The page has nothing on: "
+CHANGED = "The page has changed since this task last saw it, so earlier offsets do not hold."
+# A site chooses a page's address and title, and these stand outside the fence.
+LONGEST_SHOWN_URL = 300
+LONGEST_SHOWN_TITLE = 120
+_LONGEST_REMARK = 900
 
 _NEXT_STEP = {
     Status.RETRY_LATER: "Move on to a different source, or say that this {thing} went unchecked.",
@@ -111,20 +120,29 @@ class Page(Result):
         total = len(self.text) if self.total_chars is None else self.total_chars
         span = (0, total) if self.total_chars is None else self.span
         facts = self._facts(
-            f"PAGE {self.url}",
-            self.title and quoted(self.title),
+            f"PAGE {self._shown_url}",
+            self.title and quoted(one_line(self.title, LONGEST_SHOWN_TITLE)),
             f"characters {span[0]}-{span[1]} of {total}"
             if span
             else f"excerpts of {total} characters",
             f"cached {_duration(self.age)} ago" if self.age is not None else "",
+            f"archived copy of {one_line(self.archived, 10)}" if self.archived else "",
         )
         remarks = [
             f"{self.code}: {self.code.meaning.sentence}" if self.code else "",
-            self.note,
+            one_line(self.note, _LONGEST_REMARK),
             f"Read on with offset={self.next_offset}." if self.next_offset is not None else "",
-            f"Doubt: {self.doubt}" if self.doubt else "",
+            f"Doubt: {one_line(self.doubt)}" if self.doubt else "",
         ]
         return "\n".join(filter(None, (facts, " ".join(filter(None, remarks)), fenced(self.text))))
+
+    @property
+    def _shown_url(self) -> str:
+        """The address that was asked for leads here too, so it may stand in for a long one."""
+        is_long = len(self.url) > LONGEST_SHOWN_URL
+        return _brief_url(
+            min(self.url, self.requested_url or self.url, key=len) if is_long else self.url
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,11 +162,11 @@ class Failure(Result):
         if self.query is not None:
             subject, thing = f"The search for {quoted(self.query)}", "search"
         else:
-            subject, thing = one_line(self.requested_url or self.url, 2000) or "That", "page"
+            subject, thing = _brief_url(self.requested_url or self.url) or "That", "page"
         sentences = [
             f"{self.code}: {subject} {self.code.meaning.sentence}",
             NOT_READ,
-            self.note,
+            one_line(self.note, _LONGEST_REMARK),
             f"It may work in {_duration(math.ceil(self.retry_after))}." if self.retry_after else "",
             _NEXT_STEP[self.status].format(thing=thing),
         ]
@@ -193,10 +211,11 @@ class Hits(Result):
 
     def for_model(self) -> str:
         facts = self._facts(f"SEARCH {quoted(self.query)}", count(len(self.hits), "result"))
+        note = one_line(self.note, _LONGEST_REMARK)
         if not self.hits:
-            return f"{facts}\nThe search worked and found nothing. {self.note}".rstrip()
+            return f"{facts}\nThe search worked and found nothing. {note}".rstrip()
         warning = "These are snippets, not pages: read a page before you rely on it."
-        return f"{facts}\n{' '.join(filter(None, (warning, self.note)))}\n{fenced(self.text)}"
+        return f"{facts}\n{' '.join(filter(None, (warning, note)))}\n{fenced(self.text)}"
 
     def to_json(self) -> dict[str, Any]:
         return super().to_json() | {"hits": [asdict(hit) for hit in self.hits]}
@@ -212,7 +231,13 @@ def fenced(text: str) -> str:
     return f"<{tag}>\n{text}\n</{tag}>"
 
 
+def _brief_url(url: str) -> str:
+    return one_line(url[: 4 * LONGEST_SHOWN_URL], 2 * LONGEST_SHOWN_URL)
+
+
 def _duration(seconds: float) -> str:
+    if seconds >= 172_800:
+        return f"{seconds / 86_400:.0f} days"
     if seconds < 120:
         return f"{seconds:.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.0f} h"

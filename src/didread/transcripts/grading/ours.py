@@ -18,16 +18,30 @@ from didread.text.tool_names import OUR_COMMAND
 from didread.transcripts.grading.purposes import Request
 from didread.values.codes import Code, Status
 from didread.values.ledger import Entry, Grade, entries_for
-from didread.values.results import NOT_READ, Failure, Hit, Hits, Page, Result, fenced
+from didread.values.results import (
+    CHANGED,
+    NOT_READ,
+    NOTHING_ON,
+    NOTHING_ON_THE_QUERY,
+    NOWHERE,
+    Failure,
+    Hit,
+    Hits,
+    Page,
+    Result,
+    fenced,
+)
 
 _QUOTED = r'"(?:[^"\\\n]|\\["\\/bfnrt]|\\u[0-9a-f]{4})*+"'
 _CODE = r"[A-Z][A-Z0-9_]+"
 _FENCE = r"<untrusted-web-text-[0-9a-f]{16}>\n"
 _RESULT = re.compile(
     rf"^PAGE (?P<url>\S+)(?: \| (?P<title>{_QUOTED}))?"
-    r" \| (?:characters (?P<start>\d{1,12})-(?P<end>\d{1,12}) of (?P<total>\d{1,12})|excerpts).*\n"
+    r" \| (?:characters (?P<start>\d{1,12})-(?P<end>\d{1,12}) of (?P<total>\d{1,12})|excerpts)"
+    r"(?P<facts>.*)\n"
     rf"(?:(?!{_FENCE})(?P<remarks>.+)\n)?(?P<page>{_FENCE})"
     rf"|^SEARCH (?P<query>{_QUOTED}) \| [\d,]+ results?.*\n.*(?:\n(?P<hits>{_FENCE}))?"
+    rf"|^MAP (?P<site>\S+) \| [\d,]+ pages?.*\n.*\n(?P<listed>{_FENCE})"
     # Hosts put a few words of their own before an error.
     rf"|^.{{0,60}}?\b(?P<code>{_CODE}): (?:The search for (?P<failed_query>{_QUOTED})"
     rf"|(?P<failed_url>\S+)) .{{0,2200}}?{re.escape(NOT_READ)}.*",
@@ -37,6 +51,12 @@ _HIT = re.compile(
     r"(?:\A|\n\n)(?:(?P<title>.+)\n)??(?P<url>https?://\S+)"
     r"(?: \| published (?P<published>[^|\n]+?))?(?: \| retrieved (?P<retrieved>[^|\n]+?))?$",
     re.MULTILINE,
+)
+_ARCHIVED = re.compile(r"\| archived copy of (\S+)")
+_LEFT_OUT = re.compile(r"About ([\d,]{1,15}) more characters")
+_ABSENT = re.compile(rf"{re.escape(NOTHING_ON)}([^.]{{1,200}})\.")
+_TYPED_WORDS = re.compile(
+    r"""--(?:find|query)[ =](?:"([^"]{1,500})"|'([^']{1,500})'|(\S{1,500}))"""
 )
 _OUR_TOOLS = re.compile(r"\bdidread\b|\bweb (?:read|search)$")
 _OUR_VIEWS = (Code.TRUNCATED, Code.EXCERPT)
@@ -65,7 +85,7 @@ def entries(request: Request, text: str, windows: Windows) -> list[Entry] | None
         in_order = len(results) == len(asked) or (results[-1].is_cut and number < len(asked))
         if in_order and not isinstance(result, Hits):
             result = replace(result, requested_url=asked[number])
-        recorded += _graded(result, is_cut, windows)
+        recorded += _graded(result, is_cut, request, windows)
     if results and results[-1].is_cut:
         recorded += [Entry(grade=Grade.UNKNOWN, url=url) for url in asked[len(results) :]]
     return recorded or None
@@ -75,7 +95,7 @@ def parse(text: str) -> Iterator[ReadBack]:
     """The results in a reply. One that is cut is the last."""
     at = 0
     while found := _RESULT.search(text, at):
-        opening = found["page"] or found["hits"]
+        opening = found["page"] or found["hits"] or found["listed"]
         inside, at = _fenced_text(text, found.end(), opening) if opening else ("", found.end())
         if found["url"]:
             yield ReadBack(_page(found, inside), inside is None)
@@ -83,6 +103,10 @@ def parse(text: str) -> Iterator[ReadBack]:
             query = _unquoted(found["query"])
             hits = tuple(_hits(inside or ""))
             yield ReadBack(Hits(query=query, hits=hits, text=inside or ""), inside is None)
+        elif found["site"]:
+            lines = (line.partition(" ") for line in (inside or "").split("\n") if line)
+            hits = tuple(Hit(url=url, title=title) for url, _, title in lines)
+            yield ReadBack(Hits(query="", hits=hits, text=inside or ""), inside is None)
         elif (code := _code(found["code"])) and code.status is not Status.PARTIAL:
             searched = _unquoted(found["failed_query"]) if found["failed_query"] else None
             yield ReadBack(Failure(code=code, url=found["failed_url"] or "", query=searched), False)
@@ -105,7 +129,11 @@ def _page(found: re.Match[str], text: str | None) -> Page:
         (c for c in stated if c.status is Status.PARTIAL and c.meaning.sentence in remarks),
         key=_OUR_VIEWS.__contains__,
     )
+    archived, left_out = _ARCHIVED.search(found["facts"]), _LEFT_OUT.search(remarks)
     return Page(
+        note=remarks,
+        archived=archived[1] if archived else None,
+        left_out=int(left_out[1].replace(",", "") or 0) if left_out else 0,
         url=found["url"],
         title=_unquoted(found["title"] or '""'),
         text=text or "",
@@ -127,17 +155,31 @@ def _hits(text: str) -> Iterator[Hit]:
         )
 
 
-def _graded(result: Result, is_cut: bool, windows: Windows) -> list[Entry]:
+def _graded(result: Result, is_cut: bool, request: Request, windows: Windows) -> list[Entry]:
     recorded = entries_for(result)
     if is_cut:
         grade = Grade.OPAQUE if isinstance(result, Page) else Grade.UNKNOWN
         return [replace(recorded[0], grade=grade, code="")]
-    if isinstance(result, Page) and result.span and result.total_chars is not None:
+    if not isinstance(result, Page):
+        return recorded
+    version = windows.version(result.url, has_changed=CHANGED in result.note)
+    if result.span and result.total_chars is not None:
         # The server's word on this is about its task, which may be longer than the conversation.
         seen = windows.reach(result.url, *result.span, result.total_chars) >= result.total_chars
         own = None if result.code in _OUR_VIEWS else result.code
-        return entries_for(replace(result, code=own or (None if seen else Code.TRUNCATED)))
-    return recorded
+        recorded = entries_for(replace(result, code=own or (None if seen else Code.TRUNCATED)))
+    return [replace(recorded[0], version=version, sought=_sought(result.note, request))]
+
+
+def _sought(remarks: str, request: Request) -> str:
+    """The words that the result says are nowhere on the page."""
+    if absent := _ABSENT.search(remarks):
+        return absent[1].replace(",", "")
+    if NOWHERE not in remarks and NOTHING_ON_THE_QUERY not in remarks:
+        return ""
+    if typed := _TYPED_WORDS.search(request.command):
+        return typed[1] or typed[2] or typed[3]
+    return str(request.arguments.get("find") or request.arguments.get("query") or "")
 
 
 def _answer(results: Sequence[ReadBack], request: Request) -> bool:
