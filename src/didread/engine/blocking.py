@@ -128,6 +128,7 @@ class BlockingTask:
 
     read = _blocking(Task.read)
     read_together = _blocking(Task.read_together)
+    read_each = _blocking(Task.read_each)
     search = _blocking(Task.search)
     gather = _blocking(Task.gather)
     record = _blocking(Task.record)
