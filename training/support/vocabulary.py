@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from math import log
 
 from benchmarks.corpora import Row
-from didread.checking.evidence.terms import vocabulary_of
+from didread.checking.evidence.terms import terms_in
 from didread.text import words
 
 FEWEST_PAGES = 5
@@ -16,6 +16,10 @@ FRAMING = """article page site website homepage post poster thread author guide 
 docs documentation source piece listing report says said states notes adds mentions claims argues
 explains describes suggests recommends advises warns points lists gives puts calls according also
 however though although while roughly usually typically both either itself"""
+
+
+def vocabulary_of(text: str) -> set[str]:
+    return set(terms_in(text))
 
 
 def term_weights(pages: list[str], claims: list[Row]) -> dict[str, str]:

@@ -93,9 +93,13 @@ class Case:
             and (claim.basis is Basis.CITED or is_all_held)
         ]
 
-    def is_from_the_pages(self, claim: Claim) -> bool:
+    @property
+    def is_all_from_the_pages(self) -> bool:
         """A coding agent has seen files too, and a turn with no web use may be about anything."""
-        if self.require_citations and self.record.this_turn:
+        return self.require_citations and bool(self.record.this_turn)
+
+    def is_from_the_pages(self, claim: Claim) -> bool:
+        if self.is_all_from_the_pages:
             return True
         return claim.basis > Basis.NONE or claim.follows_a_page or self._retells_the_pages
 

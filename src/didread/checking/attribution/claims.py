@@ -104,10 +104,11 @@ class Claims:
     def __iter__(self) -> Iterator[Claim]:
         prompt = self._shelf.prompt.vocabulary
         in_general = language_of(self._document.prose)
+        is_mixed = len(self._document.wording.languages) > 1
         placed: dict[Sentence, tuple[Basis, list[Source]]] = {}
         for block, sentences in self._by_block.items():
-            language = language_of(self._document.prose[block.start : block.end])
-            language = in_general if language in ("", "other") else language
+            language = is_mixed and language_of(self._document.prose[block.start : block.end])
+            language = language if language and language != "other" else in_general
             cited = [cite.source for s in sentences for cite in self._backing.get(s, ())]
             lead = self._document.lead_of(sentences[0])
             basis, pages = placed.get(lead or sentences[0], (Basis.NONE, []))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from didread.checking.wording import language_of, load
@@ -135,6 +135,7 @@ def _joined(first: Number, second: Number, between: str) -> list[Number]:
     return [first, second]
 
 
+@lru_cache(maxsize=4096)
 def _readings(digits: str) -> tuple[Reading, ...]:
     """None for a version such as 3.11.2."""
     if digits.isdigit():
@@ -247,10 +248,18 @@ class Numbers:
     @cached_property
     def _places(self) -> dict[float, list[Number]]:
         places: dict[float, list[Number]] = {}
-        for number in (*numbers_in(self.text), *spelled_numbers_in(self.text)):
+        for number in (*self._written, *self._spelled):
             for value in {reading.value for reading in number.readings}:
                 places.setdefault(value, []).append(number)
         return places
+
+    @cached_property
+    def _written(self) -> list[Number]:
+        return numbers_in(_ITEM_NUMBER.sub(lambda item: " " * len(item[0]), self.text))
+
+    @cached_property
+    def _spelled(self) -> list[Number]:
+        return list(spelled_numbers_in(self.text))
 
     def _indexes(self, low: float, high: float) -> Iterator[list[tuple[Reading, str]]]:
         yield self._in_digits
@@ -260,7 +269,7 @@ class Numbers:
     @cached_property
     def _in_digits(self) -> list[tuple[Reading, str]]:
         values: set[tuple[Reading, str]] = set()
-        for number in numbers_in(_ITEM_NUMBER.sub(" ", self.text)):
+        for number in self._written:
             values.update((reading, number.unit) for reading in number.readings)
             if not number.readings or " " in number.digits:  # a list or a table's row, perhaps
                 parts = re.findall(r"\d+(?:\.\d+)?", number.digits)
@@ -271,7 +280,7 @@ class Numbers:
 
     @cached_property
     def _in_words(self) -> list[tuple[Reading, str]]:
-        values = {(r, n.unit) for n in spelled_numbers_in(self.text) for r in n.readings}
+        values = {(r, n.unit) for n in self._spelled for r in n.readings}
         shares = _table("shares").items()
         return sorted(
             values | {(Reading(v, 1), "percent") for word, v in shares if word in self.text}

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Container, Iterable
-from functools import cached_property
-from heapq import nlargest
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from math import fsum
 from typing import NamedTuple
 
-from didread.checking.evidence.terms import terms_in, weights_of
+from didread.checking.evidence.terms import term_lines, terms_in, weights_of
 
 _MOST_PLACES = 40  # a term that is in more passages than this does not say where a claim is from
-_CANDIDATES = 8
+_MOST_SEARCHES = 150
+_CANDIDATES = 6
 _CHOSEN = 3
 _FROM_THE_PROMPT = 0.3  # an answer repeats the question's words, whatever it read
 
@@ -29,7 +29,8 @@ class Wanted:
         self.total = sum(self.weights.values())
 
     def weight_in(self, *held: Container[str]) -> float:
-        return sum(w for term, w in self.weights.items() if any(term in each for each in held))
+        found = {term for each in held for term in self.weights if term in each}
+        return fsum(map(self.weights.__getitem__, found))
 
 
 class Overlap(NamedTuple):
@@ -46,25 +47,41 @@ class Index:
     """One text's passages, by the terms in them."""
 
     def __init__(self, passages: Iterable[str]) -> None:
-        self.passages = list(map(terms_in, passages))
-        self._places: dict[str, list[int]] = defaultdict(list)
-        for number, passage in enumerate(self.passages):
-            for term in set(passage):
-                self._places[term].append(number)
+        self._text = term_lines(passages)
+        self._lines = self._text.split("\n")
+        self.vocabulary = set(self._text.split())
+        self._places: dict[str, list[int]] = {}
 
-    @cached_property
-    def _pairs(self) -> set[tuple[str, str]]:
-        return {pair for passage in self.passages for pair in pairwise(passage)}
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def terms(self, first: int, last: int | None = None) -> list[str]:
+        """Of one passage, or of several running."""
+        return "".join(self._lines[max(0, first) : (last or first) + 1]).split()
+
+    def _places_of(self, term: str) -> list[int]:
+        """Few terms are asked of most pages, and a search for each is quicker than listing all."""
+        if term not in self._places and len(self._places) == _MOST_SEARCHES:
+            self._places = defaultdict(list)
+            for number, line in enumerate(self._lines):
+                for each in set(line.split()):
+                    self._places[each].append(number)
+        if term not in self._places:
+            before = self._text.split(f" {term} ", _MOST_PLACES)[:-1]
+            numbers = accumulate(part.count("\n") for part in before)
+            self._places[term] = list(dict.fromkeys(numbers))
+        return self._places[term][:_MOST_PLACES]
 
     def ranked(self, wanted: Wanted, most: int = _CANDIDATES) -> list[int]:
         """The passages that share the most with a claim. What few of them have counts more."""
         scores: dict[int, float] = defaultdict(float)
         for term, weight in wanted.weights.items():
-            if places := self._places.get(term):
+            if term in self.vocabulary:
+                places = self._places_of(term)
                 share = weight / len(places) ** 0.25
-                for number in places[:_MOST_PLACES]:
+                for number in places:
                     scores[number] += share
-        return nlargest(most, sorted(scores), key=scores.__getitem__)
+        return sorted(sorted(scores), key=scores.__getitem__, reverse=True)[:most]
 
     def overlap(self, wanted: Wanted) -> Overlap:
         if not (ranked := self.ranked(wanted)):
@@ -72,18 +89,19 @@ class Index:
         weights, terms = wanted.weights, set(wanted.weights)
 
         def share(held: Iterable[str]) -> float:
-            return sum(map(weights.__getitem__, held)) / wanted.total
+            return fsum(map(weights.__getitem__, held)) / wanted.total
 
-        held = [terms.intersection(self.passages[number]) for number in ranked]
-        chosen: set[str] = set()
-        for _ in range(_CHOSEN):
-            chosen |= max((each - chosen for each in held), key=share)
-        windows = (self.passages[max(0, number - 1) : number + 2] for number in ranked[:_CHOSEN])
-        pairs = set(pairwise(wanted.terms))
+        held = [terms.intersection(self._lines[number].split()) for number in ranked]
+        chosen = max(held, key=share)
+        best = share(chosen)
+        for _ in range(_CHOSEN - 1):
+            chosen = chosen | max((each - chosen for each in held), key=share)
+        windows = (terms.intersection(self.terms(n - 1, n + 1)) for n in ranked[:_CHOSEN])
+        pairs, close = set(pairwise(wanted.terms)), "\n".join(self._lines[n] for n in ranked)
         return Overlap(
-            whole=share(filter(self._places.__contains__, terms)),
+            whole=share(terms & self.vocabulary),
             chosen=share(chosen),
-            window=max(share(terms & set().union(*window)) for window in windows),
-            best=max(map(share, held)),
-            pairs=len(pairs & self._pairs) / max(1, len(pairs)),
+            window=max(map(share, windows)),
+            best=best,
+            pairs=sum(f" {a} {b} " in close for a, b in pairs) / max(1, len(pairs)),
         )

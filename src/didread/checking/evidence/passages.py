@@ -10,7 +10,6 @@ from itertools import islice, pairwise
 
 from didread.checking.evidence.numbers import Numbers
 from didread.checking.evidence.overlap import Index, Wanted
-from didread.checking.evidence.terms import vocabulary_of
 from didread.checking.wording import language_of
 from didread.text import words
 
@@ -62,6 +61,7 @@ class Shown:
     def __init__(self, text: str) -> None:
         self.text = text
         self.is_short = len(text) <= _SHORT_TEXT
+        self._near: dict[str, Numbers] = {}
 
     @cached_property
     def folded(self) -> str:
@@ -79,8 +79,13 @@ class Shown:
         """In a long text, only the numbers around these very digits: far less to go through."""
         if self.is_short:
             return self.numbers
+        if digits not in self._near:
+            self._near[digits] = self._numbers_around(digits)
+        return self._near[digits]
+
+    def _numbers_around(self, digits: str) -> Numbers:
         text = self.text
-        hits = re.finditer(rf"{re.escape(digits)}(?!\d)", text)
+        hits = re.finditer(rf"{re.escape(digits)}(?!\d)", text) if digits in text else ()
         starts = (hit.start() for hit in hits if not text[hit.start() - 1].isdigit())
         windows = (text[max(0, at - _CONTEXT) : at + _CONTEXT] for at in islice(starts, _MOST_HITS))
         # A window may begin or end within a number.
@@ -96,9 +101,9 @@ class Shown:
         """A quotation may keep a page's footnote marks, or leave them out."""
         return list(map(letters, dict.fromkeys([_FOOTNOTE.sub("", self.folded), self.folded])))
 
-    @cached_property
+    @property
     def vocabulary(self) -> set[str]:
-        return vocabulary_of(self.folded)
+        return self.index.vocabulary
 
     @cached_property
     def index(self) -> Index:
@@ -119,12 +124,12 @@ class Shown:
         wanted = Wanted(claim)
         if not self.text or not (ranked := self.index.ranked(wanted, 3)):
             return ""
-        best, passages = ranked[0], self.index.passages
-        enough = wanted.weight_in(passages[best]) + _WORTH_ADDING * wanted.total
+        best, terms = ranked[0], self.index.terms
+        enough = wanted.weight_in(terms(best)) + _WORTH_ADDING * wanted.total
         beside = [n for n in ranked if abs(n - best) == 1]
         used = [
             best,
-            *(n for n in beside if wanted.weight_in(passages[best], passages[n]) > enough),
+            *(n for n in beside if wanted.weight_in(terms(best), terms(n)) > enough),
         ]
         return self.text[self._starts[min(used)] : self._starts[max(used) + 1]].strip()
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +14,18 @@ _STEM = 6  # letters: enough to tell words apart, few enough to join "approve" a
 _MOST_REMEMBERED = 200_000
 _LONGEST_REMEMBERED = 40
 
+_BREAK = "\x01"  # between passages
+
 # Bytes split several times faster than a pattern does. Other scripts pass through whole.
-_SEPARATORS = bytes(b if b > 127 or chr(b).isalnum() else 32 for b in range(256))
+_SEPARATORS = bytes(b if b > 127 or chr(b).isalnum() or b == 1 else 32 for b in range(256))
 
 
-class _Terms(dict[bytes, tuple[str, ...]]):
-    def __missing__(self, token: bytes) -> tuple[str, ...]:
-        found = tuple(term[:_STEM] for term in words.terms(token.decode(errors="replace")))
+class _Spelled(dict[bytes, str]):
+    """A token's terms, each followed by a space."""
+
+    def __missing__(self, token: bytes) -> str:
+        terms = words.terms(token.decode(errors="replace"))
+        found = "\n " if token == _BREAK.encode() else "".join(f"{t[:_STEM]} " for t in terms)
         if len(self) > _MOST_REMEMBERED:
             self.clear()
         if len(token) <= _LONGEST_REMEMBERED:
@@ -29,19 +33,22 @@ class _Terms(dict[bytes, tuple[str, ...]]):
         return found
 
 
-_terms_of = _Terms().__getitem__
+_spelled = _Spelled().__getitem__
 
 
-def _tokens(text: str) -> list[bytes]:
-    return text.encode(errors="replace").lower().translate(_SEPARATORS).split()
+def _spell(text: str) -> str:
+    return "".join(
+        map(_spelled, text.encode(errors="replace").lower().translate(_SEPARATORS).split())
+    )
 
 
 def terms_in(text: str) -> list[str]:
-    return list(chain.from_iterable(map(_terms_of, _tokens(text))))
+    return _spell(text).split()
 
 
-def vocabulary_of(text: str) -> set[str]:
-    return set(chain.from_iterable(map(_terms_of, set(_tokens(text)))))
+def term_lines(passages: Iterable[str]) -> str:
+    """A line for each passage, on which each term has a space before and after it."""
+    return " " + _spell(f" {_BREAK} ".join(passage.replace(_BREAK, " ") for passage in passages))
 
 
 @cache

@@ -96,7 +96,7 @@ def _is_taken_from_a_page(figure: _Figure, claim: Claim) -> bool:
     number = figure.number
     is_a_count = number and not number.unit and number.readings[0].value <= _SMALL
     is_a_year = number and not number.unit and number.readings[0].is_year
-    return not is_a_count and (claim.follows_a_page or not (figure.is_rough or is_a_year))
+    return not is_a_count and (not (figure.is_rough or is_a_year) or claim.follows_a_page)
 
 
 def _other_page(figure: _Figure, pages: list[Source], case: Case) -> Source | None:

@@ -58,7 +58,7 @@ def _evidence(claim: Claim, shown: Shown, pages: int) -> str:
         return shown.text[:room]
     chosen: set[int] = set()
     for number in ranked:
-        new = {number - 1, number, number + 1} - chosen - {-1, len(shown.index.passages)}
+        new = {number - 1, number, number + 1} - chosen - {-1, len(shown.index)}
         room -= sum(len(shown.passage(n)) for n in new)
         if room < 0 and chosen:
             break

@@ -54,7 +54,7 @@ def _is_reversed(clause: str, page: Shown, prompt: set[str], wording: Wording) -
     close = [
         number
         for number in page.index.ranked(wanted, 3)
-        if wanted.weight_in(page.index.passages[number]) >= _SAME_WORDS * wanted.total
+        if wanted.weight_in(page.index.terms(number)) >= _SAME_WORDS * wanted.total
     ]
     return bool(close) and all(_affirms(page.passage(n), denied, wording) for n in close)
 

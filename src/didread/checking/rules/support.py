@@ -19,25 +19,26 @@ _UNSEEN = 0.55
 _WEAK = 0.3  # each sentence of an unsupported passage is under this
 # The passage as a whole must be under this, by how plainly it is said to come from the pages.
 _UNSUPPORTED = {
-    Basis.NONE: 0.0,
-    Basis.PARAGRAPH: 0.02,
-    Basis.SAID: 0.1,
-    Basis.NAMED: 0.1,
-    Basis.CITED: 0.04,
+    Basis.NONE: 0.04,
+    Basis.PARAGRAPH: 0.05,
+    Basis.CITED: 0.05,
+    Basis.SAID: 0.13,
+    Basis.NAMED: 0.13,
 }
 _LEAST_WEIGHT = 4.0
 _MOST_CUT = 4  # pages whose unseen part is compared
 
 
 def check_support(case: Case) -> Iterator[Finding]:
+    says = case.document.wording.says
     weak: list[Claim] = []
     for claim in case.claims:
-        if not claim.is_comparable or case.document.wording.says("absent", claim.sentence.words):
+        if not claim.is_comparable:
             continue
         own = claim.pages if claim.basis >= Basis.NAMED else claim.compared
         if not own or not all(page.was_read for page in claim.pages):
             continue
-        if claim.support(own) < _WELL_BACKED:
+        if claim.support(own) < _WELL_BACKED and not says("absent", claim.sentence.words):
             if found := _backed_elsewhere(case, claim, own):
                 yield found
             elif claim.support(claim.compared) < _WEAK:
@@ -54,8 +55,7 @@ def _backed_elsewhere(case: Case, claim: Claim, own: list[Source]) -> Finding | 
         together = wanted.weight_in(*(each.shown.vocabulary for each in own)) / wanted.total
         cited = cited._replace(whole=together)
     others = [other for other in claim.compared if other not in own]
-    cut = [*claim.pages, *claim.compared, *case.shelf.read[-_MOST_CUT:]]
-    cut = [each for each in dict.fromkeys(cut) if each.is_cut][:_MOST_CUT]
+    cut = [each for each in _maybe_cut(case, claim) if each.is_cut][:_MOST_CUT]
     chances = [
         (scorer.elsewhere(wanted, cited, claim.overlap(other)) - _ELSEWHERE, "another page,", other)
         for other in others
@@ -76,6 +76,10 @@ def _backed_elsewhere(case: Case, claim: Claim, own: list[Source]) -> Finding | 
     return finding(Kind.SUPPORT_ELSEWHERE, subject, problem, url=page.url, place=place)
 
 
+def _maybe_cut(case: Case, claim: Claim) -> list[Source]:
+    return list(dict.fromkeys([*claim.compared, *case.shelf.read[-_MOST_CUT:]]))
+
+
 def _runs(claims: list[Claim]) -> Iterator[list[Claim]]:
     """Sentences that follow one another in one paragraph."""
     for _, in_block in groupby(claims, key=lambda claim: claim.sentence.block):
@@ -86,12 +90,16 @@ def _runs(claims: list[Claim]) -> Iterator[list[Claim]]:
 
 def _unsupported(case: Case, run: list[Claim]) -> Finding | None:
     basis = max((claim.basis for claim in run), key=_UNSUPPORTED.__getitem__)
+    if basis is Basis.NONE and not (run[1:] and case.is_all_from_the_pages):
+        return None
     text = " ".join(claim.sentence.statement for claim in run).replace(BLANK, "")
     wanted = Wanted(text, case.record.prompt.vocabulary)
+    if wanted.total < _LEAST_WEIGHT:
+        return None
     pages = list(dict.fromkeys(page for claim in run[:3] for page in claim.compared))
     texts = [*(page.shown for page in pages), case.record.search_text, case.record.prompt]
-    chance = max(scorer.support(wanted, shown.index.overlap(wanted)) for shown in texts)
-    if wanted.total < _LEAST_WEIGHT or chance >= _UNSUPPORTED[basis]:
+    chances = (scorer.support(wanted, shown.index.overlap(wanted)) for shown in texts)
+    if any(chance >= _UNSUPPORTED[basis] for chance in chances):
         return None
     page = next((page for claim in run for page in claim.pages), None)
     if not (page or case.shelf.is_all_indexed):

@@ -20,8 +20,9 @@ from didread.checking.answer.layout import BLANK, CODE, LINK, Span
 from didread.text import words
 
 _SPACED = ("en", "de", "fr", "es")
-_SAMPLE = 3000
+_SAMPLE = 2000
 
+_NOT_LATIN = re.compile("[\u0370-\u0e7f\u3040-\ud7af]")
 _WORD = re.compile(r"[^\W\d_]+")
 _LATIN_WORD = re.compile("[A-Za-zÀ-ž]+")
 _HAN, _KANA = re.compile("[\u4e00-\u9fff]"), re.compile("[\u3040-\u30ff]")
@@ -103,7 +104,7 @@ def language_of(text: str) -> str:
     """A guess, good enough to tell a translation; empty if there is too little to go on."""
     sample = text[:_SAMPLE]
     letters = sum(map(len, _WORD.findall(sample)))
-    for name, script in load("languages")["scripts"].items():
+    for name, script in load("languages")["scripts"].items() if _NOT_LATIN.search(sample) else ():
         if len(re.findall(f"[{script}]", sample)) * (10 if name == "ja" else 4) > letters:
             return str(name)
     (first, most), (_, fewer) = [*_votes(sample).most_common(2), ("", 0), ("", 0)][:2]
