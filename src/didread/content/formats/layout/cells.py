@@ -13,7 +13,7 @@ from didread.content.formats.layout.lines import Line, Rule, Run, reads_leftward
 Cells = dict[int, Run]  # what one line has in each column
 Row = dict[int, list[Run]]
 
-_FIGURE = re.compile(r"[-−–+(<>≤≥~$€£¥₹ ]{0,4}\.?\d[\d.,:/ '’−–-]{0,30}[%)*€$£ ]{0,4}")
+_FIGURE = re.compile(r"\W{0,5}+\d[\W\d]{0,40}+[^\W\d]{0,2}+\W?")  # with its signs, or a short unit
 _VALLEY = 0.4  # of the lines that fill two columns, the share that may span them
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
-from statistics import median
 
 from didread.content.formats.layout.cells import is_figure
 from didread.content.formats.layout.lines import Line, Run, in_lines, reads_leftward
@@ -99,11 +98,14 @@ def _are_columns(left: list[Run], right: list[Run]) -> bool:
 
 
 def _is_wide(side: list[Run]) -> bool:
-    return median((run.right - run.left) / run.size for run in side) > _NARROWEST_PROSE
+    """Whether most of its writing is in long runs."""
+    widths = [(run.right - run.left) / run.size for run in side]
+    return 2 * sum(width for width in widths if width > _NARROWEST_PROSE) > sum(widths)
 
 
 def _is_figures(side: list[Run]) -> bool:
-    return 2 * sum(is_figure(run.text) for run in side) > len(side)
+    texts = [run.text for run in side]
+    return 2 * sum(map(len, filter(is_figure, texts))) > sum(map(len, texts))
 
 
 def _flows(side: list[Run]) -> bool:

@@ -27,6 +27,7 @@ class Patch(NamedTuple):
     order: int
     shade: float | None  # from 0 for black to 255, if it is one opaque colour
     is_picture: bool = False
+    may_cover: bool = True  # an outline or a tint leaves what is under it to be seen
 
 
 @dataclass(slots=True)
@@ -34,7 +35,7 @@ class Drawing:
     rules: list[Box] = field(default_factory=list)
     patches: list[Patch] = field(default_factory=list)
     order: dict[int, int] = field(default_factory=dict)  # of each text object, by its address
-    # The text objects inside a form that is on a layer or cropped, with the form's bounds.
+    # For each text object inside a form: how the form is placed, and whether it is on a layer.
     nested: dict[int, Matrix] = field(default_factory=dict)
     layered: set[int] = field(default_factory=set)
     paths: int = 0
@@ -115,8 +116,9 @@ def _add_path(drawing: Drawing, path: c_void_p, at: Matrix | None, order: int) -
     is_filled, is_stroked = _modes
     segments = native.count_segments(path)
     if is_filled:
-        is_plain = native.fill_colour(path, *_to_colour) and _colour[3] == 255 and segments <= 5
-        drawing.patches.append(Patch(box, order, shade(*_colour[:3]) if is_plain else None))
+        is_opaque = native.fill_colour(path, *_to_colour) and _colour[3] == 255
+        tone = shade(*_colour[:3]) if is_opaque else None
+        drawing.patches.append(Patch(box, order, tone, may_cover=is_opaque and segments < 20))
     if long > 8 and (is_stroked or segments > 5) and segments < _MOST_SEGMENTS:
         drawing.rules += _edges(path, segments, _matrix(path, at))
 

@@ -7,6 +7,7 @@ the run is left out if that makes no difference.
 from __future__ import annotations
 
 import ctypes
+import math
 from ctypes import c_float, c_void_p
 from typing import Any
 
@@ -19,7 +20,8 @@ from didread.content.formats.pdf.native import Box
 from didread.content.formats.pdf.words import SLANTED, Stroke
 
 _LEAST_CONTRAST = 12  # of 255
-_MOST_PATCHES = 400  # with more, drawing the page is quicker than comparing with each
+_BANDS = 40
+_MOST_PATCHES = 300  # in a band; with more, drawing the page is quicker
 _PIXELS = 1000  # along the longer side
 
 _point, _to_point = native.results(c_float, 2)
@@ -58,6 +60,7 @@ def sorted_out(
     """The text that shows, and the text layer of the page's pictures."""
     edges = page.get_bbox()
     pictures = [patch for patch in drawing.patches if patch.is_picture][:_MOST_PATCHES]
+    bands = _in_bands(drawing.patches, edges)
     shown: list[Stroke] = []
     suspects: list[Stroke] = []
     layer = []
@@ -69,7 +72,8 @@ def sorted_out(
             if any(overlap(box, patch.box) for patch in pictures):
                 layer.append(stroke)
         else:
-            (suspects if _is_suspect(stroke, box, drawing) else shown).append(stroke)
+            patches = bands[_band((box[1] + box[3]) / 2, edges)]
+            (suspects if _is_suspect(stroke, box, patches, drawing) else shown).append(stroke)
     unseen: list[Stroke] = []
     if suspects:
         seen, unseen = _by_drawing(page, suspects, edges)
@@ -86,30 +90,37 @@ def _words(strokes: list[Stroke]) -> int:
     return sum(len(stroke.run.words) for stroke in strokes)
 
 
-def _is_suspect(stroke: Stroke, box: Box, drawing: Drawing) -> bool:
-    if len(drawing.patches) > _MOST_PATCHES:
+def _in_bands(patches: list[Patch], edges: Box) -> list[list[Patch]]:
+    """Those that reach each level strip of the page."""
+    bands: list[list[Patch]] = [[] for _ in range(_BANDS)]
+    for patch in patches:
+        for band in bands[_band(patch.box[1], edges) : _band(patch.box[3], edges) + 1]:
+            band.append(patch)
+    return bands
+
+
+def _band(y: float, edges: Box) -> int:
+    return int(min(max(0, (y - edges[1]) / max(edges[3] - edges[1], 1) * _BANDS), _BANDS - 1))
+
+
+def _is_suspect(stroke: Stroke, box: Box, patches: list[Patch], drawing: Drawing) -> bool:
+    if len(patches) > _MOST_PATCHES:
         return True
     address = stroke.objects[0]
     order = drawing.order.get(address, 0)
-    behind: float | None = 255
-    left, bottom, right, top = box
-    for patch in drawing.patches:
-        a, b, c, d = patch.box
-        if b < top and bottom < d and a < right - 1 and left + 1 < c:
+    is_lost = abs(255 - stroke.ink.shade) < _LEAST_CONTRAST
+    middle = (box[1] + box[3]) / 2
+    for patch in patches:
+        left, bottom, right, top = patch.box
+        if bottom < middle < top and left < box[2] - 1 and box[0] + 1 < right:
             if patch.order > order:
-                return True
-            if (
-                patch.shade is not None
-                and abs(patch.shade - stroke.ink.shade) < _LEAST_CONTRAST
-                and not _holds(patch.box, box)
-            ):
-                return True
-            is_flat = patch.shade is not None and _holds(patch.box, box)
-            behind = patch.shade if is_flat else None
-    if behind is None:  # dark print on a picture or a pattern is usual
-        if stroke.ink.shade > 200:
-            return True
-    elif abs(behind - stroke.ink.shade) < _LEAST_CONTRAST:
+                if patch.may_cover:
+                    return True
+            elif patch.shade is not None and abs(patch.shade - stroke.ink.shade) < _LEAST_CONTRAST:
+                is_lost = True
+            elif left - 2 < box[0] and box[2] < right + 2:
+                is_lost = False
+    if is_lost:
         return True
     item = c_void_p(address)
     return address in drawing.layered or is_on_a_layer(item) or _is_cropped(item, box, drawing)
@@ -138,15 +149,23 @@ def _is_cropped(item: c_void_p, box: Box, drawing: Drawing) -> bool:
 def _by_drawing(page: Any, suspects: list[Stroke], edges: Box) -> tuple[list[Stroke], list[Stroke]]:
     import numpy as np
 
-    left, bottom, right, top = edges
-    scale = _PIXELS / max(right - left, top - bottom, 1)
+    scale = _PIXELS / max(edges[2] - edges[0], edges[3] - edges[1], 1)
+    boxes = [box_of(stroke) for stroke in suspects]
+    crop = (  # only their part of the page is drawn
+        *(max(0, min(box[n] for box in boxes) - edges[n] - 9 / scale) for n in (0, 1)),
+        *(max(0, edges[n] - max(box[n] for box in boxes) - 9 / scale) for n in (2, 3)),
+    )
+    left, top = (
+        (edges[0] + math.ceil(crop[0] * scale) / scale),
+        edges[3] - math.ceil(crop[3] * scale) / scale,
+    )
 
     def drawn(*, with_suspects: bool) -> Any:
         for address in {address for stroke in suspects for address in stroke.objects}:
             raw.FPDFPageObj_SetIsActive(ctypes.cast(address, raw.FPDF_PAGEOBJECT), with_suspects)
         upright = -page.get_rotation() % 360
         picture = page.render(
-            scale, upright, grayscale=True, draw_annots=False, may_draw_forms=False
+            scale, upright, crop, grayscale=True, draw_annots=False, may_draw_forms=False
         )
         return picture.to_numpy().astype(np.int16).reshape(picture.height, picture.width)
 

@@ -16,9 +16,11 @@ from didread.content.formats.layout.lines import NARROWEST_SPACE, WIDEST_SPACE, 
 from didread.content.formats.pdf import native
 from didread.content.formats.pdf.drawing import shade
 
-# Digits stand alone, since they may be raised. PDFium writes a hyphen that ends a line as U+FFFE.
+# Digits and signs stand alone, since they may be raised, and a row of dots is taken in one step.
+# PDFium writes a hyphen that ends a line as U+FFFE.
 _TOKEN = re.compile(
-    r"([ \t\r\n\xa0]*+)(\d++|\.(?: \.){5,}+|[^ \t\r\n\xa0\d\ufffe]++\ufffe?|\ufffe|\Z)"
+    r"([ \t\r\n\xa0]*+)"
+    r"(\d++|\.(?: \.){5,}+|[^ \t\r\n\xa0\d\ufffe−–-]++\ufffe?|[\ufffe−–-]|\Z)"
 )
 _FIXED_FONT = re.compile(rb"mono(?!type)|courier|consol|menlo|typewr|[a-z]{2}tt\d|txtt|t1xtt", re.I)
 _POWER = re.compile(r"[\d+−–-]")
