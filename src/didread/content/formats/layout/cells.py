@@ -98,7 +98,10 @@ def _with_headings_over_their_columns(table: list[Cells]) -> list[Cells]:
         is_apart = left and used[left].isdisjoint(used[right])
         has_one_heading = head.isdisjoint(used[left]) != head.isdisjoint(used[right])
         signs = [table[n][left].text for n in used[left] - head]
-        if (is_apart and has_one_heading) or (signs and all(s in "$€£¥" for s in signs)):
+        is_over_two = used[right] == {0} and 1 in used[left] and 1 in used.get(right + 1, ())
+        if (is_apart and (has_one_heading or is_over_two)) or (
+            signs and all(s in "$€£¥" for s in signs)
+        ):
             moves[right] = left
     for cells in table if moves else ():
         for column in moves.keys() & cells.keys():

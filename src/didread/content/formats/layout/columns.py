@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from didread.content.formats.layout.cells import is_figure
 from didread.content.formats.layout.lines import Line, Run, in_lines, reads_leftward
@@ -49,6 +49,8 @@ def _tallest_gutter(lines: list[Line]) -> tuple[float, int, int] | None:
             edges[int(run.left / 2)] += int(run.right - run.left)
     places = [2.0 * edge - 2 for edge, _ in edges.most_common(_MOST_EDGES_TRIED)]
     bands = [(x, first, last) for x in places for first, last in _bands(lines, x)]
+    # A wide table or a row of authors may happen to leave the gutter clear too.
+    bands += [(x, *part) for x, a, b in bands if x in places[:2] for part in _parts(lines, a, b)]
     for x, first, last in sorted(bands, key=lambda band: band[1] - band[2]):
         if _are_columns(*_sides(lines[first:last], x)):
             return x, first, last
@@ -68,6 +70,17 @@ def _bands(lines: list[Line], x: float) -> Iterator[tuple[int, int]]:
             last -= last == len(lines)
         if last - first > 1:
             yield first, last
+
+
+def _parts(lines: list[Line], first: int, last: int) -> list[tuple[int, int]]:
+    """The long stretches of a band that lie between its widest blanks."""
+    blanks = sorted(
+        (lines[n - 1].y - lines[n].y, n)
+        for n in range(first + 1, last)
+        if lines[n].y - lines[n - 1].y > 1.9 * lines[n].size
+    )
+    cuts = sorted([first, last, *(n for _, n in blanks[:3])])
+    return [(a, b) for a, b in combinations(cuts, 2) if 5 < b - a < last - first]
 
 
 def _stands_apart(above: Line, below: Line) -> bool:

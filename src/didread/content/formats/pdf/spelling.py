@@ -9,7 +9,7 @@ from didread.content.formats import symbols
 
 _RESPELLINGS = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 _LIGATURE = re.compile(f"[{''.join(_RESPELLINGS)}]")
-_LEADER = re.compile(r"\.(?: \.){5,}+")  # the dots that lead to a page number
+_LEADER = re.compile(r"\.(?: ?\.){7,}+")  # the dots that lead to a page number
 _ACCENTS = dict(zip("´¨ˆ˜ˇ˘˚¸", "\u0301\u0308\u0302\u0303\u030c\u0306\u030a\u0327", strict=True))
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
 
