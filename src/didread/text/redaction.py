@@ -6,11 +6,9 @@ from remote readers. So a name that could mean something else counts only with a
 
 from __future__ import annotations
 
-import hashlib
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from urllib.parse import unquote
 
 SENTENCE_PUNCTUATION = ".,;:!?。，、；：！？"
 
@@ -104,10 +102,23 @@ def redact(text: str) -> str:
 def _with_digests(text: str, secrets: Iterator[tuple[int, str]]) -> str:
     parts, done = [], 0
     for start, secret in secrets:
-        mark = hashlib.sha256(unquote(secret).encode(errors="replace")).hexdigest()[:6]
-        parts += [text[done:start], "redacted-", mark]
+        parts += [text[done:start], "redacted-", _digest(secret)]
         done = start + len(secret)
     return "".join([*parts, text[done:]])
+
+
+def _digest(secret: str) -> str:
+    import hashlib  # a hook starts for every event, and most hold no secret
+
+    return hashlib.sha256(_unescaped(secret).encode(errors="replace")).hexdigest()[:6]
+
+
+def _unescaped(text: str) -> str:
+    if "%" not in text:
+        return text
+    from urllib.parse import unquote
+
+    return unquote(text)
 
 
 def _parameters(text: str) -> Iterator[tuple[int, str]]:
@@ -122,7 +133,7 @@ def _parameters(text: str) -> Iterator[tuple[int, str]]:
             pattern = _ESCAPED_VALUE
         else:
             pattern = _VALUE_IN_A_PATH if parameter["start"] == ";" else _VALUE
-        if is_secret or _looks_random(unquote(_matched(pattern, text[at : at + 64], 0))):
+        if is_secret or _looks_random(_unescaped(_matched(pattern, text[at : at + 64], 0))):
             value = _matched(pattern, text, at)
             secret = value.rstrip(SENTENCE_PUNCTUATION)
             if secret and not _ORDINARY_VALUE.fullmatch(secret):
@@ -145,7 +156,7 @@ def _unnamed(pattern: re.Pattern[str], text: str, group: str | int) -> Iterator[
 @lru_cache(maxsize=1024)
 def _names_a_secret(name: str) -> bool | None:
     """None if that depends on the value."""
-    words = " ".join(_WORD.findall(unquote(unquote(name)))).lower()
+    words = " ".join(_WORD.findall(_unescaped(_unescaped(name)))).lower()
     if _ORDINARY_NAME.search(words):
         return False
     if _SECRET_NAME.search(words):

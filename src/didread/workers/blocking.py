@@ -9,17 +9,15 @@ import os
 from collections.abc import Mapping
 
 from didread.content.formats.registry import Format, document_format
-from didread.values.codes import Code
 from didread.values.results import Failure, Page
 from didread.workers.job import Job
-from didread.workers.worker import Worker, WorkerDied
+from didread.workers.lending import Pool
+from didread.workers.worker import WorkerDied
 
-_DIED = "Its parser crashed, or ran out of memory."
-_JOBS_PER_WORKER = 2_000
-_idle: list[Worker] = []  # each thread that is parsing has one to itself
+_pool = Pool()
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_idle.clear)
+    os.register_at_fork(after_in_child=_pool.forget)
 
 
 def parse(
@@ -36,27 +34,8 @@ def parse(
 
         return parsing.examine(body, url, requested_url or url, status, headers or {}).result
     job = Job(body, url, requested_url or url, status, dict(headers or {}))
-    worker = _take()
     try:
-        result = worker.run_blocking(job).result
-    except BaseException as error:
-        worker.kill()
-        if isinstance(error, WorkerDied):
-            return job.failed(Code.UNREADABLE, _DIED).result
-        raise
-    if worker.jobs_done < _JOBS_PER_WORKER:
-        _idle.append(worker)
-    else:
-        worker.kill()
-    return result
-
-
-def _take() -> Worker:
-    while True:
-        try:
-            worker = _idle.pop()
-        except IndexError:
-            return Worker()
-        if worker.is_alive:
-            return worker
-        worker.kill()
+        with _pool.lent() as worker:
+            return worker.run_blocking(job).result
+    except WorkerDied:
+        return job.died().result

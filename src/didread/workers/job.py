@@ -42,6 +42,9 @@ class Job:
     def failed(self, code: Code, note: str = "") -> Parsed:
         return Parsed(Failure(code=code, url=self.url, requested_url=self.requested_url, note=note))
 
+    def died(self) -> Parsed:
+        return self.failed(Code.UNREADABLE, "Its parser crashed, or ran out of memory.")
+
     @cached_property
     def weight(self) -> float:
         """How much work it is, where 1 is the most that is worth doing in place."""

@@ -45,7 +45,7 @@ class Worker:
 
     @property
     def is_alive(self) -> bool:
-        return self._started.result().poll() is None
+        return not self._started.exception() and self._started.result().poll() is None
 
     def kill(self) -> None:
         self._started.add_done_callback(_kill)

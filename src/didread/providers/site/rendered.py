@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from didread.net.browser.pool import Pool
     from didread.net.browser.tab import Tab
 
+_ARRIVED_WHOLE = (None, Code.MORE_PAGES, Code.UNREAD_PARTS)
+
 logger = logging.getLogger("didread")
 
 
@@ -40,7 +42,7 @@ class BrowserReader(DirectReader):
 
     def could_help(self, request: ReadRequest, so_far: Page | Failure | None) -> bool:
         if isinstance(so_far, Page):
-            wanted = request.may_need_js and not so_far.code
+            wanted = request.may_need_js and so_far.code in _ARRIVED_WHOLE
         else:
             wanted = so_far.code is Code.NEEDS_JS if so_far else request.render is True
         if wanted and self._is_stranded:
