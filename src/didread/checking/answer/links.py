@@ -168,10 +168,10 @@ def _as_far_as_it_goes(written: str, knows: Callable[[str], bool]) -> str:
     """Punctuation may belong to the address, and a sentence may run on from it with no space."""
     usual = _trimmed(written)
     longer = (written[:n] for n in range(len(usual), min(len(written), len(usual) + 3) + 1))
-    shorter = [usual[: cut.start()] for cut in _RUNS_ON.finditer(usual, usual.rfind("/") + 1)]
+    cuts = [cut.start() for cut in _RUNS_ON.finditer(usual, usual.rfind("/") + 1)]
     if "/" not in usual.partition("//")[2] or usual.endswith("/"):
-        shorter = [reading for reading in shorter if not usual[len(reading)].isascii()]
-    shorter = [r for r in shorter[:8] if usual[len(r)] != "." or usual[len(r) + 1].isupper()]
+        cuts = [cut for cut in cuts if not usual[cut].isascii()]
+    shorter = [usual[:cut] for cut in cuts[:8] if usual[cut] != "." or usual[cut + 1].isupper()]
     return next((r for r in (*longer, *shorter) if knows(_unescaped(r))), usual)
 
 
