@@ -103,7 +103,7 @@ class Cancels:
             return [(_SESSION.encode(), secrets.token_hex(16).encode())]
         if sent["method"].text == "notifications/cancelled":
             key = _key(scope, sent["params"]["requestId"].value)
-            if len(calls := self._under_way.get(key, ())) == 1:
+            if len(calls := self._under_way.get(key, [])) == 1:
                 calls[0].cancel()
             elif _SESSION in Headers(scope=scope):
                 expires, room = time.time() + 2 * self._settings.timeout, self._settings.cache_chars
