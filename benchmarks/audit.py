@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks import corpora
 from didread.text import urls
-from didread.transcripts import ToolNames, audit, formats, records
+from didread.transcripts import ToolNames, audit, files, formats, records
 from didread.transcripts.grading.purposes import understand
 from didread.transcripts.steps import ToolCall
 
@@ -26,7 +26,7 @@ CITATIONS = ("web_search_result_location", "url_citation")
 
 def load(path: Path) -> list:
     """The file's records, with any raw event stream parsed so that it can be edited."""
-    loaded = list(records.in_file(path))
+    loaded = list(files.records_in(path))
     for record in loaded:
         if isinstance(record, dict) and isinstance(record.get("response"), str):
             record["response"] = list(records.in_lines(record["response"].split("\n")))

@@ -4,8 +4,9 @@ A file gives records; a format's reader turns those into steps; a conversation g
 call brought back, and checks each answer.
 """
 
-from didread.transcripts.auditing import NotAudited, audit, transcripts_in
+from didread.transcripts.auditing import audit, transcripts_in
 from didread.transcripts.conversation import Audited
+from didread.transcripts.files import NotAudited
 from didread.transcripts.grading.purposes import ToolNames
 
 __all__ = ["Audited", "NotAudited", "ToolNames", "audit", "transcripts_in"]

@@ -77,12 +77,21 @@ def decoded(value: object) -> object:
         return printed if isinstance(printed, dict | list) else value
 
 
+def objects(value: object) -> list[dict[str, Any]]:
+    """The objects in a list that may be missing, or hold other things."""
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def fields_of(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
 def objects_in(data: object) -> Iterator[dict[str, object]]:
     """Every object at any depth, in order."""
-    return (value for value in _walk(data) if isinstance(value, dict))
+    return (value for value in walk(data) if isinstance(value, dict))
 
 
-def _walk(data: object) -> Iterator[object]:
+def walk(data: object) -> Iterator[object]:
     stack = [data]
     while stack:
         yield (value := stack.pop())
@@ -91,7 +100,7 @@ def _walk(data: object) -> Iterator[object]:
 
 
 def _leaves(data: object) -> Iterator[str]:
-    return (str(v) for v in _walk(data) if v is not None and not isinstance(v, dict | list))
+    return (str(v) for v in walk(data) if v is not None and not isinstance(v, dict | list))
 
 
 def _cut(text: str) -> Output:

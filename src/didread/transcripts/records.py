@@ -1,15 +1,15 @@
-"""A file as a stream of JSON values: JSON Lines, server-sent events, or whole documents."""
+"""Text as a stream of JSON values: JSON Lines, server-sent events, or whole documents."""
 
 from __future__ import annotations
 
 import contextlib
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
-from pathlib import Path
-from typing import TextIO
+from typing import IO, TextIO
 
 from didread.errors import UsageError
 from didread.text import untrusted_json
@@ -24,21 +24,20 @@ _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def in_file(path: Path) -> Iterator[object]:
+def in_stream(stream: IO[bytes]) -> Iterator[object]:
     """Lines are read one at a time. A document that spans lines is held whole."""
-    try:
-        # A last line may be cut inside a character.
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            lines = _lines(file)
-            first = next((line for line in lines if line.strip()), "")
-            if "\0" in first[:100]:
-                raise UsageError("it is not UTF-8 text")
-            if first.lstrip().startswith(("{", "[")) and _parsed(first) is DAMAGED:
-                yield from _documents(_within_limit(first + file.read(LARGEST_RECORD)))
-            else:
-                yield from in_lines(chain([first], lines))
-    except OSError as error:
-        raise UsageError(f"it cannot be read ({error.strerror})") from None
+    # A last line may be cut inside a character.
+    with io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace") as file:
+        lines = _lines(file)
+        first = next((line for line in lines if line.strip()), "")
+        if "\0" in first[:100]:
+            raise UsageError("it is not UTF-8 text")
+        if first.startswith("Exporting session"):  # opencode's standard error, saved with the rest
+            first = next(lines, "")
+        if first.lstrip().startswith(("{", "[")) and _parsed(first) is DAMAGED:
+            yield from _documents(_within_limit(first + file.read(LARGEST_RECORD)))
+        else:
+            yield from in_lines(chain([first], lines))
 
 
 def in_lines(lines: Iterable[str]) -> Iterator[object]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 from didread.values.ledger import Entry, Grade
@@ -20,6 +21,7 @@ class Aside:
     """Text that a host put before the model: instructions, a summary, a sub-agent's report."""
 
     text: str
+    is_report: bool = False  # a sub-agent's
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +34,7 @@ class Said:
 
 @dataclass(frozen=True, slots=True)
 class ToolCall:
-    id: str
+    id: str  # empty where the format has none, and pairs calls with results by their order
     name: str
     arguments: object
     delegated: bool = False  # a sub-agent's, which may go on while the model answers
@@ -44,6 +46,7 @@ class ToolResult:
     output: object
     is_error: bool = False
     status: int | None = None  # the HTTP status, where the host kept it
+    is_reshaped: bool = False  # the model got this through something else, so its words are unknown
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +60,17 @@ class Graded:
 class Restart:
     """What follows is another conversation."""
 
+    name: str = ""
 
-Step = Prompt | Aside | Said | ToolCall | ToolResult | Graded | Restart
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    """A call, in a shape that no reader knows. Its turn cannot be judged."""
+
+    what: str
+
+
+Step = Prompt | Aside | Said | ToolCall | ToolResult | Graded | Restart | Unread
 
 # A stretch of the run is missing, so any page may have been read in it.
 GAP = Graded([Entry(grade=Grade.UNKNOWN, query="a part of the run that was not kept")])
@@ -66,3 +78,12 @@ GAP = Graded([Entry(grade=Grade.UNKNOWN, query="a part of the run that was not k
 
 def words(text: str, *, whole: bool = False) -> Said:
     return Said([{"type": "text", "text": text}], whole)
+
+
+def delegated(steps: Iterable[Step]) -> Iterator[Step]:
+    """Of a sub-agent's run, what counts for the agent that started it."""
+    for step in steps:
+        if isinstance(step, ToolCall):
+            yield replace(step, delegated=True)
+        elif not isinstance(step, Prompt | Said | Aside | Restart):
+            yield step

@@ -1,16 +1,30 @@
-"""One reader for each format. Records are told apart by their shape, never by a file's name."""
+"""One reader for each format. Records are told apart by their shape, never by a file's name.
+
+What no reader knows is passed over, unless it looks like a call: `unread` watches for those.
+"""
 
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from didread.errors import UsageError
 from didread.text.words import one_line
-from didread.transcripts import records
-from didread.transcripts.formats import claude_code, codex, exchanges, streams
+from didread.transcripts import files, records
+from didread.transcripts.formats import (
+    atif,
+    claude_code,
+    codex,
+    exchanges,
+    gemini_cli,
+    inspect_ai,
+    opencode,
+    spans,
+    streams,
+    unread,
+)
 from didread.transcripts.steps import GAP, Restart, Step
 
 _MOST_UNKNOWN = 2000  # records that may go by before the first that we know
@@ -23,12 +37,14 @@ class TranscriptFormat(NamedTuple):
 
 
 FORMATS = (
+    TranscriptFormat("Gemini CLI", lambda path: gemini_cli.Session(path).read),
     TranscriptFormat("Claude Code", lambda path: claude_code.Session(path).read),
-    TranscriptFormat("Codex", lambda _: codex.read),
-    TranscriptFormat(
-        "Anthropic Messages, OpenAI Responses and Chat, and LangChain messages",
-        lambda _: exchanges.message,
-    ),
+    TranscriptFormat("Codex", lambda _: codex.Rollout().read),
+    TranscriptFormat("opencode", lambda _: opencode.read),
+    TranscriptFormat("Inspect", lambda _: inspect_ai.read),
+    TranscriptFormat("ATIF", lambda path: atif.Trajectories(path).read),
+    TranscriptFormat("OpenTelemetry spans", lambda _: spans.read),
+    TranscriptFormat("the messages of the common APIs and frameworks", lambda _: exchanges.message),
 )
 
 logger = logging.getLogger("didread")
@@ -38,7 +54,8 @@ def steps_in(path: Path) -> Iterator[Step]:
     readers = [row.reader_for(path) for row in FORMATS]
     known = damaged = False
     last: list[Step] = []  # the conversation that the latest record held, if it held a whole one
-    for number, record in enumerate(streams.assembled(_records(path))):
+    listed = _unlisted(files.records_in(path))
+    for number, record in enumerate(spans.gathered(streams.assembled(listed))):
         if record is records.DAMAGED:
             damaged = True
         elif (steps := exchanges.first_reading(record, readers)) is not None:
@@ -53,6 +70,9 @@ def steps_in(path: Path) -> Iterator[Step]:
             if last and not exchanges.continues(whole, last):
                 yield from (*last, Restart())
             known, last = True, whole
+        elif calls := unread.calls_in(record):
+            yield from (*last, *[Restart()] * bool(last), *calls)
+            known, last = True, []
         if not known and number > _MOST_UNKNOWN:
             break
     if not known:
@@ -61,9 +81,9 @@ def steps_in(path: Path) -> Iterator[Step]:
     yield from last
 
 
-def _records(path: Path) -> Iterator[object]:
+def _unlisted(found: Iterable[object]) -> Iterator[object]:
     """A list of messages is a conversation. Any other list is so many records."""
-    for record in records.in_file(path):
+    for record in found:
         if isinstance(record, list) and not any(map(exchanges.message, record[:3])):
             yield from record
         else:

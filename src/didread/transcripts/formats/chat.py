@@ -6,15 +6,19 @@ from collections.abc import Iterator
 from typing import Any
 
 from didread.transcripts.formats import anthropic
-from didread.transcripts.outputs import text_of
-from didread.transcripts.steps import GAP, Said, Step, ToolCall, ToolResult
+from didread.transcripts.outputs import fields_of, text_of
+from didread.transcripts.steps import GAP, Said, Step, ToolCall, ToolResult, Unread
 
 
 def read(record: Any) -> list[Step] | None:
     match record:
         case {"role": "tool" | "function"}:
-            id = record.get("tool_call_id") or record.get("name")
-            return [ToolResult(str(id), record.get("content"))]
+            id = str(record.get("tool_call_id") or record.get("name") or "")
+            if error := record.get("error"):  # Inspect's addition
+                return [ToolResult(id, fields_of(error).get("message") or error, is_error=True)]
+            if "content" not in record:
+                return None
+            return [ToolResult(id, record["content"])]
         case {"role": "assistant", "tool_calls": [_, *_] as made}:
             return [*anthropic.said(record.get("content")), *calls(made)]
         case {"role": "assistant", "function_call": {"name": str()} as function}:
@@ -26,11 +30,18 @@ def read(record: Any) -> list[Step] | None:
     return None
 
 
-def calls(made: object) -> Iterator[ToolCall]:
+def calls(made: object) -> Iterator[Step]:
     for call in made if isinstance(made, list) else ():
         match call:
             case {"function": {"name": str(name)} as tool} | {
                 "custom": {"name": str(name)} as tool
             }:
                 arguments = tool.get("arguments") or tool.get("input")
-                yield ToolCall(str(call.get("id") or name), name, arguments)
+                yield ToolCall(str(call.get("id") or ""), name, arguments)
+            case {"function": str(name), "arguments": arguments} | {
+                "name": str(name),
+                "arguments": arguments,
+            }:
+                yield ToolCall(str(call.get("id") or ""), name, arguments)
+            case _:
+                yield Unread("tool_calls")

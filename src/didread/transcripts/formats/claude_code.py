@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from didread.errors import UsageError
-from didread.transcripts import records
+from didread.transcripts import files
 from didread.transcripts.formats import anthropic
 from didread.transcripts.outputs import text_of, unwrap
-from didread.transcripts.steps import Aside, Prompt, Said, Step, ToolCall, ToolResult
+from didread.transcripts.steps import Aside, Prompt, Step, ToolResult, delegated
 
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation", "last-prompt")
-_FINISHED_TASK = re.compile(r"<task-id>([\w-]+)</task-id>")
+FINISHED_TASK = re.compile(r"<task-id>([\w-]+)</task-id>")
 _SENT_BACK = "Stop hook feedback"
 _NOT_THE_USER = ("<task-notification>", "<bash-stdout>", "<local-command-stdout>")
 
@@ -33,11 +33,11 @@ class Session:
                 if self._is_sub_agents is None:
                     self._is_sub_agents = aside
                 if aside and not self._is_sub_agents:
-                    return list(_delegated(_steps(record)))
+                    return list(delegated(_steps(record)))
                 return self._with_sub_agents(record)
             case {"type": "progress", "data": {"message": {"message": dict()} as inner} as data}:
                 self._agents_read.add(str(data.get("agentId")))
-                return list(_delegated(_steps(dict(inner))))
+                return list(delegated(_steps(dict(inner))))
             case {"type": "attachment", "attachment": attachment}:
                 return _attached(attachment)
             case {"type": str(), "sessionId": _} | {"type": str(), "session_id": _, "uuid": _}:
@@ -54,11 +54,11 @@ class Session:
                 pass
             case {"agentId": str(agent)}:
                 return [*self._agent(agent), *steps]
-        asides = "".join(step.text for step in steps if isinstance(step, Aside))
-        return [
-            *steps,
-            *(s for agent in _FINISHED_TASK.findall(asides) for s in self._agent(agent)),
-        ]
+        match steps:
+            case [Prompt() as opening, Aside(text) as report]:
+                work = (s for agent in FINISHED_TASK.findall(text) for s in self._agent(agent))
+                return [opening, *work, report]
+        return steps
 
     def _agent(self, agent: str) -> Iterator[Step]:
         if agent in self._agents_read or not re.fullmatch(r"[\w-]{1,100}", agent):
@@ -66,9 +66,9 @@ class Session:
         self._agents_read.add(agent)
         for path in (folder / f"agent-{agent}.jsonl" for folder in self._folders):
             try:
-                for record in records.in_file(path):
+                for record in files.records_in(path):
                     if isinstance(record, dict) and isinstance(record.get("message"), dict):
-                        yield from _delegated(self._with_sub_agents(record))
+                        yield from delegated(self._with_sub_agents(record))
             except UsageError:
                 continue  # the links in its report then count as having passed through a tool
 
@@ -96,7 +96,7 @@ def _steps(record: dict[str, Any]) -> list[Step]:
 def prompt(text: str, from_the_host: bool = False) -> list[Step]:
     """The host opens turns too, and what it names in them the user has not asked for."""
     if from_the_host or text.lstrip().startswith(_NOT_THE_USER):
-        return [Prompt(""), Aside(text)]
+        return [Prompt(""), Aside(text, is_report=bool(FINISHED_TASK.search(text)))]
     return [Prompt(text)]
 
 
@@ -116,11 +116,3 @@ def _attached(attachment: object) -> list[Step]:
         case {"type": str(kind)} if not kind.startswith("hook"):
             return [Aside(text)] if "://" in (text := unwrap(attachment).text) else []
     return []
-
-
-def _delegated(steps: Iterable[Step]) -> Iterator[Step]:
-    for step in steps:
-        if isinstance(step, ToolCall):
-            yield replace(step, delegated=True)
-        elif not isinstance(step, Prompt | Said | Aside):
-            yield step

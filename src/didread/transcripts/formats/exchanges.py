@@ -5,17 +5,42 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 
 from didread.transcripts import records
-from didread.transcripts.formats import anthropic, chat, langchain, responses, streams
-from didread.transcripts.outputs import decoded, text_of
-from didread.transcripts.steps import GAP, Aside, Prompt, Step, ToolCall, ToolResult
+from didread.transcripts.formats import (
+    anthropic,
+    chat,
+    gemini_api,
+    langchain,
+    pydantic_ai,
+    responses,
+    span_messages,
+    streams,
+    tagged,
+    unread,
+    vercel,
+)
+from didread.transcripts.outputs import decoded, fields_of, text_of
+from didread.transcripts.steps import GAP, Aside, Graded, Prompt, Step, ToolCall, ToolResult, Unread
 
 Reader = Callable[[object], list[Step] | None]  # None for a record of some other format
 
+_READERS = (
+    *(pydantic_ai.read, span_messages.read, vercel.read, gemini_api.read),
+    *(langchain.read, responses.read, chat.read, anthropic.read),
+)
 # In the order in which their contents happened.
 _PARTS = (
     *("request", "body", "values", "channel_values", "state", "history", "conversation"),
-    *("messages", "input", "items", "response", "output", "choices", "message"),
+    *("conversations", "messages", "contents", "automatic_function_calling_history", "input"),
+    *("items", "response", "output", "choices", "candidates", "message"),
 )
+_LISTS_OF_ITS_OWN = ("steps", "events")  # read only where no other part has anything
+_SHAREGPT = {
+    "human": "user",
+    "gpt": "assistant",
+    "function_call": "assistant",
+    "observation": "tool",
+}
+_READ = ("content", "parts", "request", "response")  # the last two repeat what went before
 _DEEPEST = 6
 
 
@@ -24,12 +49,27 @@ def first_reading(record: object, readers: Iterable[Reader]) -> list[Step] | Non
 
 
 def message(record: object) -> list[Step] | None:
-    return first_reading(record, (langchain.read, responses.read, chat.read, anthropic.read))
+    match record:
+        case {"from": str(speaker), "value": content}:
+            record = {"role": _SHAREGPT.get(speaker, speaker), "content": content}
+    if (steps := first_reading(record, _READERS)) is None:
+        return None
+    steps = list(tagged.read(steps))
+    if steps and not _has_calls(steps):
+        steps += unread.calls_in({k: v for k, v in fields_of(record).items() if k not in _READ})
+    return steps
 
 
 def conversation(record: object) -> list[Step]:
     steps = list(_steps(record, 0))
-    return steps if any(not isinstance(step, Prompt | Aside) for step in steps) else []
+    if all(isinstance(step, Prompt | Aside) for step in steps):
+        return []
+    # Calls that are kept apart from the messages.
+    return steps if _has_calls(steps) else [*unread.calls_in(record), *steps]
+
+
+def _has_calls(steps: list[Step]) -> bool:
+    return any(isinstance(step, ToolCall | ToolResult | Graded | Unread) for step in steps)
 
 
 def continues(later: list[Step], earlier: list[Step]) -> bool:
@@ -56,17 +96,29 @@ def _steps(value: object, depth: int) -> Iterator[Step]:
         yield from steps
     elif isinstance(value, list):
         for item in streams.assembled(value):
-            yield from _steps(item, depth + 1)
+            yield from list(_steps(item, depth + 1)) or _unknown(item)
     elif isinstance(value, dict):
         if instructions := text_of([value.get("system"), value.get("instructions")]):
             yield Aside(instructions)
         if _leaves_results_out(value):
             yield GAP
-        for key in _PARTS:
-            if key == "input" and isinstance(value.get(key), str) and "messages" not in value:
-                yield Prompt(value[key])
-            else:
-                yield from _steps(value.get(key), depth + 1)
+        steps = [step for key in _PARTS for step in _part(value, key, depth)]
+        yield from steps
+        if all(isinstance(step, Prompt | Aside) for step in steps):
+            yield from (step for key in _LISTS_OF_ITS_OWN for step in _part(value, key, depth))
+
+
+def _part(whole: dict[str, object], key: str, depth: int) -> Iterable[Step]:
+    part = whole.get(key)
+    if key in ("input", "contents") and isinstance(part, str) and "messages" not in whole:
+        return [Prompt(part)]
+    if key == "candidates" and isinstance(part, list):
+        part = part[:1]  # the others are other answers to the same question
+    return _steps(part, depth + 1)
+
+
+def _unknown(item: object) -> list[Step]:
+    return unread.calls_in(item) if message(item) is None else []
 
 
 def _leaves_results_out(request: dict[str, object]) -> bool:

@@ -44,11 +44,13 @@ def _content(content: Any) -> Iterator[Step]:
                 yield ToolCall(id, name, block.get("args"))
             case {"type": "server_tool_result", "tool_call_id": str(id)}:
                 yield ToolResult(id, block.get("output"), is_error=block.get("status") == "error")
+            case {"type": "tool_call" | "tool_call_chunk" | "invalid_tool_call"}:
+                pass  # the message lists its calls too
             case _:
                 yield from anthropic.said([block or ""])
 
 
-def _calls(fields: dict[str, Any]) -> Iterator[ToolCall]:
+def _calls(fields: dict[str, Any]) -> Iterator[Step]:
     match fields:
         case {"tool_calls": [_, *_] as calls}:
             for call in calls:

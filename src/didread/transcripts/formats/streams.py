@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any
 
-from didread.transcripts.outputs import decoded
+from didread.transcripts.outputs import decoded, fields_of
 
 _Parts = dict[int, dict[str, Any]]
 
@@ -15,8 +16,14 @@ def assembled(records: Iterable[object]) -> Iterator[object]:
     blocks: _Parts = {}  # Anthropic Messages
     deltas: list[dict[str, Any]] = []  # OpenAI Chat
     items = 0  # OpenAI Responses
+    chunks: list[dict[str, Any]] = []  # the Gemini API
     for record in records:
         match record:
+            case {"candidates": [dict(candidate), *_]} if chunks or not _finishes(candidate):
+                chunks.append(candidate)
+                if _finishes(candidate):
+                    yield from _candidate(chunks)
+                    chunks = []
             case {"type": "content_block_start", "index": int(index), "content_block": dict(block)}:
                 blocks[index] = {"block": block, "deltas": []}
             case {"type": "content_block_delta", "index": int(index), "delta": dict(delta)}:
@@ -41,6 +48,24 @@ def assembled(records: Iterable[object]) -> Iterator[object]:
                 yield record
     yield from _message(blocks)
     yield from _chat_message(deltas)
+    yield from _candidate(chunks)
+
+
+def _finishes(candidate: dict[str, Any]) -> bool:
+    return bool(candidate.get("finishReason") or candidate.get("finish_reason"))
+
+
+def _candidate(chunks: list[dict[str, Any]]) -> Iterator[object]:
+    parts: list[dict[str, Any]] = []
+    every = _listed([fields_of(chunk.get("content")) for chunk in chunks], "parts")
+    for is_speech, run in groupby(
+        every, lambda part: bool(part.get("text")) and not part.get("thought")
+    ):
+        pieces = list(run)
+        parts += [{"text": _joined(pieces, "text")}] if is_speech else pieces
+    if chunks:
+        metadata = {key: value for chunk in chunks for key, value in chunk.items() if value}
+        yield {"candidates": [metadata | {"content": {"role": "model", "parts": parts}}]}
 
 
 def _message(blocks: _Parts) -> Iterator[object]:

@@ -14,11 +14,13 @@ _LONGEST_NOTICE = 1500  # a longer text that opens with "Error:" is a page about
 _ACT = r"(?:fetch|retriev|load|read|scrap|crawl|extract|access|open|connect|search|get|visit|reach)"
 _NOTICE = re.compile(
     r"(?:# Untitled\s+|\[|<\w*error>|❌ ?)?(?:"
-    r"(?:(?:tool|mcp|http|fetch|search|request|network|client|server) )?(?:error|exception)"
+    r"(?:(?:tool|mcp|stream|http|fetch|search|request|network|client|server) )?(?:error|exception)"
     r"(?:\s*[:(\]!-]| \d{3}\b| (?:while|during|occurred|from)\b| \w+ing\b(?<!handling))"
     r"|(?-i:[\w.]*[a-zA-Z](?:Error|Exception))[:(]|traceback \(most recent"
-    r"|(?:(?:sorry|unfortunately)\W+)?(?:I (?:was |am )?)?"
-    rf"(?:failed to|unable to|could ?n[o']t|cannot) {_ACT}|an? (?:\w+ )?error (?:has )?occurred"
+    r"|(?:(?:(?:I['’]m |I am )?sorry|I apologi[sz]e|unfortunately)\W{1,3}(?:but )?)?"
+    r"(?:I(?: was| am|['’]m)? )?"
+    rf"(?:failed to|unable to|not able to|could ?n[o']t|cannot) (?:directly )?{_ACT}"
+    rf"|an? (?:\w+ )?error (?:has )?occurred"
     r"|(?:the )?(?:\w+ ){0,2}(?:request|fetch|search|call|scrape|connection) (?:failed|timed out)"
     r"|(?:the )?(?:server|site|url|request) (?:returned|responded with) (?:\w+ ){0,3}[45]\d\d\b"
     r"|(?:HTTP(?:/[\d.]+)?|status(?: code)?:?) [45]\d\d\b(?! (?:means|is|indicates|occurs)\b)"
@@ -28,6 +30,31 @@ _NOTICE = re.compile(
     r")|<\w*error>",
     re.IGNORECASE,
 )
+# A service's word on its own limits. A page on such limits, or on a council's, is worded otherwise.
+_LONGEST_REFUSAL = 500
+_ALLOWANCE = r"\b(?:quota|limits?|credits?|budget|allowance|balance|cap)\b"
+_SPENT = re.compile(
+    rf"{_ALLOWANCE}.{{0,60}}\b(?:exceeded|reached|exhausted|used up|depleted|too low|spent|hit)\b"
+    r"|\b(?:exceed(?:ed|s)|reached|hit|used|exhausted|out of|insufficient|not (?:have )?enough|no"
+    rf"|over)\b.{{0,60}}{_ALLOWANCE}|\btoo many (?:requests|searches)|\brate.?limited\b",
+    re.IGNORECASE,
+)
+_OF_A_SERVICE = re.compile(
+    r"\b(?:your?|api|usage|rate|requests?|search(?:es)?|fetch(?:es)?|calls?|tool|plan|tier|session"
+    r"|credits?|quota|balance|(?:dai|month|hour|week)ly)\b",
+    re.IGNORECASE,
+)
+_SUPPOSED = re.compile(
+    r"\b(?:if|when|once|after|until|unless|means|will|may|can|how|never)\b", re.I
+)
+_REFUSED = re.compile(
+    r"\b(?:search|fetch|request|call) was not (?:performed|run|made|sent)"
+    r"|\b(?:invalid|missing|expired|no) api.?key|\bapi.?key (?:is )?(?:invalid|missing|not \w+)"
+    r"|(?-i:[(\[](?=[A-Z_]{0,40}(?:NOT_|ERROR|FAIL|TIMEOUT|DENIED|BLOCKED|UNAVAIL|EXCEEDED))"
+    r"[A-Z]+_[A-Z_]+[)\]])",
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"[.!] |\n")
 _PHRASES = "|".join(re.escape(f"{s.value} {s.phrase}") for s in HTTPStatus if s.value >= 400)
 _STATUS = re.compile(
     r"\b(?:status|code|http|error|returned)\W{0,4}(?:code\W{1,4})?([45]\d\d)\b"
@@ -40,11 +67,14 @@ _NOTHING = ("None", "null", "undefined", "False")
 _OF_A_REPORT = {"error", "message", "detail", "url", "headers", "body", "text", "content"}
 _URL = re.compile(r"https?://\S+")
 _CAUSES = {
-    Code.BUDGET: r"(?-i:\bBUDGET: )|max_uses_exceeded",
+    Code.BUDGET: r"(?-i:\bBUDGET: )|max_uses_exceeded|quota|search budget|usage limit"
+    r"|(?:out of|insufficient|enough) credits",
     Code.BLOCKED_DOMAIN: "url_not_allowed",
     Code.UNKNOWN_URL: "url_not_in_prior_context",
     Code.OVER_LIMIT: "content_too_large|maxContentLength",
     Code.BAD_REQUEST: "invalid_(?:tool_)?input|(?:url|query)_too_long|invalid url",
+    Code.NEEDS_JS: "not_rendered|needs a browser",
+    Code.PRIVATE_ADDRESS: "blocked (?:or private )?host",
     Code.UNSUPPORTED_TYPE: "unsupported.content",
     Code.HTTP_429: "too.many.requests|rate.?limit|too quickly",
     Code.ROBOTS: r"robots\.txt.{0,200}(?:not allowed|disallow)",
@@ -60,15 +90,34 @@ _CAUSES = {
 def code_in(output: Output) -> Code | None:
     """Why the call failed, if its output says that it did."""
     text = output.text.strip()
-    if output.is_error or is_notice(text):
+    if output.is_error or (is_notice(text) and not _is_data(output, text)):
         return code_for(text)
     if text in _NOTHING:
         return Code.EMPTY_PAGE
     return stated_code(output.data) if len(text) < _LONGEST_NOTICE else None
 
 
+def _is_data(output: Output, text: str) -> bool:
+    """An API's own reply may speak of limits, as one on a user's plan does."""
+    is_report = not isinstance(output.data, dict) or _OF_A_REPORT & output.data.keys()
+    return not is_report and not _NOTICE.match(text)
+
+
 def is_notice(text: str) -> bool:
-    return len(text) < _LONGEST_NOTICE and bool(_NOTICE.match(text) or _BARE_STATUS.match(text))
+    if len(text) < _LONGEST_NOTICE and (_NOTICE.match(text) or _BARE_STATUS.match(text)):
+        return True
+    return is_refusal(text)
+
+
+def is_refusal(text: str) -> bool:
+    """A service's notice that it did not do the work: for a quota, a key or a coded reason."""
+    if len(text) > _LONGEST_REFUSAL or text.startswith("#"):
+        return False
+    return any(
+        _REFUSED.search(sentence) or (_SPENT.search(sentence) and _OF_A_SERVICE.search(sentence))
+        for sentence in _SENTENCE_END.split(text)[:2]
+        if not _SUPPOSED.search(sentence)
+    )
 
 
 def lists_no_page(output: Output) -> bool:

@@ -11,7 +11,8 @@ from functools import partial
 from didread.content.parsing import judge_text, parse
 from didread.text import urls
 from didread.text.spans import Windows
-from didread.transcripts.grading import failures
+from didread.transcripts.grading import failures, summaries
+from didread.transcripts.grading.passing import links_in
 from didread.transcripts.grading.purposes import Request
 from didread.transcripts.outputs import Output, objects_in
 from didread.values.codes import Code
@@ -36,6 +37,7 @@ _TARGET_STATUS = re.compile(r"Target URL returned error (\d{3})")
 _REDIRECT = re.compile(
     r"REDIRECT DETECTED:.*?^Redirect URL[^:\n]*: (\S+)", re.DOTALL | re.MULTILINE
 )
+_SOME_SKIPPED = "[Warning] The following URLs were skipped:"  # Gemini CLI
 _NO_MORE = re.compile(r"^<error>No more content available", re.MULTILINE)
 _READ_ON = re.compile(r"<error>Content truncated\b.*?start_index of (\d{1,12}).*\s*$")
 _CUT_SHORT = re.compile(
@@ -79,6 +81,10 @@ def entries(request: Request, output: Output, status: int | None, windows: Windo
     if not code and _NO_MORE.search(output.text[:2500]):
         return []
     pages = {url: _stated(url, output.data, len(request.urls) == 1) for url in request.urls}
+    if output.text.startswith(_SOME_SKIPPED):
+        skipped = set(map(urls.identity, links_in(output.text.partition("\n\n")[0])))
+        refused = (url for url in pages if urls.identity(url) in skipped)
+        pages |= {url: Fetched(asked=url, code=Code.PROVIDER_ERROR) for url in refused}
     if code and not (len(pages) > 1 and any(pages.values())):
         return [Entry(grade=Grade.FAILED, url=url, code=code) for url in pages]
     if len(pages) == 1 and not (output.has_media or output.is_cut):
@@ -105,7 +111,7 @@ def _crawled(data: object, request: Request) -> Iterator[Entry]:
             page = Fetched(
                 asked=named[0], text=max(texts, key=len), code=failures.stated_code(fields)
             )
-            if (entry := _judged(page, Grade.PARTIAL)).grade is Grade.PARTIAL:
+            if (entry := judged(page, Grade.PARTIAL)).grade is Grade.PARTIAL:
                 yield entry
 
 
@@ -119,7 +125,7 @@ def leads_to_the_page(asked: str, target: str) -> bool:
     return not judge_text("A page.", url=target, requested_url=asked).is_error
 
 
-def _judged(page: Fetched, grade: Grade) -> Entry:
+def judged(page: Fetched, grade: Grade) -> Entry:
     """The entry for a page's text, unless the wall check finds that it is not the page."""
     url = page.url or page.asked
     if not page.code and isinstance(result := _wall_check(page, url, grade), Page):
@@ -144,6 +150,8 @@ def _wall_check(page: Fetched, url: str, grade: Grade) -> Page | Failure:
     if grade is not Grade.DIGEST:
         heading = _HEADING.match(page.text)
         return judge(page.text, title=page.title or (heading[1] if heading else ""))
+    if code := summaries.code_in(page.text, page.asked):
+        return Failure(code=code, url=page.asked)
     # A summary says "not found" and "log in" of its subject too. Only its words on the page count.
     result = judge(page.text)
     if (
@@ -203,8 +211,8 @@ def _graded(page: Fetched, request: Request, windows: Windows, arrived: bool) ->
         page = replace(page, code=refusal)
     asks = any(request.arguments.get(key) for key in _ASKS_FOR_A_DIGEST)
     if asks or request.tool == "WebFetch" or _DIGESTS.search(request.name):
-        return _judged(page, Grade.DIGEST)
-    entry = _judged(page, Grade.PARTIAL)
+        return judged(page, Grade.DIGEST)
+    entry = judged(page, Grade.PARTIAL)
     if entry.grade is Grade.FAILED:
         return entry
     seen = windows.reach(page.asked, *_span(page.text, request)) == math.inf
@@ -217,7 +225,7 @@ def _span(text: str, request: Request) -> tuple[int, float]:
     if read_on := _READ_ON.search(text[-300:]):
         return start, int(read_on[1])
     filled = len(text) >= (_number(request, *_LIMITS) or math.inf) * 0.98 >= 100
-    return start, start + len(text) if filled or _CUT_SHORT.search(text[-300:]) else math.inf
+    return start, start + len(text) if filled or _CUT_SHORT.search(text[-500:]) else math.inf
 
 
 def _number(request: Request, *keys: str) -> int | None:

@@ -8,8 +8,11 @@ from dataclasses import replace
 from didread.text import urls
 from didread.text.spans import Windows
 from didread.transcripts.grading import fetches, ours, searches
-from didread.transcripts.grading.purposes import Purpose, Request
+from didread.transcripts.grading.purposes import WEB_RUN, Purpose, Request
+from didread.transcripts.grading.saved import SavedPages, names_for_a_copy
+from didread.transcripts.grading.web_run import WebRun
 from didread.transcripts.outputs import Output
+from didread.transcripts.steps import ToolResult
 from didread.values.codes import Code
 from didread.values.ledger import Entry, Grade
 
@@ -20,6 +23,7 @@ _NOT_KEPT = re.compile(
     r"|tool result too large)",
     re.IGNORECASE,
 )
+_READ = (Grade.FULL, Grade.PARTIAL, Grade.DIGEST)
 
 
 class Grader:
@@ -28,9 +32,33 @@ class Grader:
     def __init__(self) -> None:
         self._windows = Windows()
         self._led_to: dict[str, tuple[str, ...]] = {}
+        self._web_run = WebRun()
+        self.saved = SavedPages()
+
+    def for_reply(self, request: Request, reply: ToolResult, output: Output) -> list[Entry] | None:
+        """As `entries`, for a caller that follows the whole run, other tools included."""
+        if reply.output is None and not reply.is_error:
+            return not_kept(request) or None
+        if (
+            request.purpose is Purpose.FETCH
+            and not reply.status
+            and self.saved.keep(request, output)
+        ):
+            return [Entry(grade=Grade.SNIPPET, query=request.tool)]  # the web was used, no more
+        if not reply.is_reshaped:
+            return self.entries(request, output, reply.status)
+        found = self.entries(
+            request, replace(output, is_cut=request.purpose is Purpose.FETCH), None
+        )
+        return found and [
+            replace(entry, grade=Grade.OPAQUE, code="", text="") if entry.grade in _READ else entry
+            for entry in found
+        ]
 
     def entries(self, request: Request, output: Output, status: int | None) -> list[Entry] | None:
         """None if the call made no use of the web."""
+        if request.tool == WEB_RUN:
+            return self._web_run.entries(request, output)
         if (own := ours.entries(request, output.text, self._windows)) is not None:
             return own
         if request.purpose is Purpose.OTHER:
@@ -43,6 +71,8 @@ class Grader:
             return [Entry(grade=Grade.UNKNOWN, query=request.tool)]
         if target := fetches.redirect_in(output.text):
             return self._redirected(request.urls[0], target)
+        if not status and names_for_a_copy(request, output):
+            return [Entry(grade=Grade.OPAQUE, url=url) for url in request.urls]
         return [self._linked(e) for e in fetches.entries(request, output, status, self._windows)]
 
     def _redirected(self, asked: str, target: str) -> list[Entry]:

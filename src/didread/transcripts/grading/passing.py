@@ -9,11 +9,6 @@ from didread.text import urls
 from didread.transcripts.grading.purposes import Request
 
 _LINK = re.compile(r"https?://(?:[^\s<>\"'`\\|()\[\]{}。，、；（）]|\([^\s<>()]*\))++")
-_DOWNLOADS = re.compile(
-    r"(?<![\w./-])(?:curl|wget|xh|httpie|lynx|w3m|Invoke-(?:WebRequest|RestMethod)|urlopen"
-    r"|(?:requests|httpx)\.get)\b([^;|]*)"
-)
-_BARE_ADDRESS = re.compile(r"(?<=[\s'\"])(?:[a-z0-9-]+\.)+[a-z]{2,}/[^\s'\"]*")
 _REPOSITORY = re.compile(
     r"(?:\bgh\b[^;|&]{0,200}?(?:\brepos/|(?:-R|--repo)[ =]|\brepo (?:view|clone) |//github\.com/)"
     r"|api\.github\.com/repos/|\bgit clone\b[^;|&]{0,80}?github\.com[/:])"
@@ -28,12 +23,6 @@ def links_in(text: str) -> list[str]:
     found = (urls.without_sentence_punctuation(url.rstrip("*")) for url in _LINK.findall(text))
     remotes = (f"https://github.com/{name}" for name in _GIT_REMOTE.findall(text))
     return list(dict.fromkeys([*found, *remotes]))
-
-
-def downloads(command: str) -> Iterator[str]:
-    """The pages that a command fetches."""
-    for arguments in _DOWNLOADS.findall(command):
-        yield from links_in(arguments) or [f"https://{a}" for a in _BARE_ADDRESS.findall(arguments)]
 
 
 def repositories(command: str) -> Iterator[str]:
