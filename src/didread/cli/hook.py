@@ -11,8 +11,8 @@ from didread.hosts.hook import main
 def hook(arguments: tuple[str, ...]) -> None:
     """Answer one event of a coding agent, given on standard input.
 
-    HOST is claude-code. `didread install HOST` sets this up. The exit status is 0, or 1 if
-    nothing could be checked; it is never 2, which would block the agent.
+    HOST is claude-code, codex, gemini-cli or opencode. `didread install HOST` sets this up. The
+    exit status is 0, or 1 if nothing could be checked; it is never 2, which would block the agent.
 
     \b
     --max-calls N  Cap the host's own fetches and searches, for each prompt.

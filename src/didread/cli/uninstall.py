@@ -11,7 +11,6 @@ from didread.cli import install
 def uninstall(host: str, dry_run: bool) -> None:
     """Take the hook and the MCP server out of a coding agent's settings."""
     from didread.hosts import registry
-    from didread.hosts.install import changes_for
 
-    changes = changes_for(registry.setup(host).to_uninstall())
+    changes = registry.setup(host).to_uninstall()
     install.carry_out(changes, dry_run, f"didread is not installed in {host}.")

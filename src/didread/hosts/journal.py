@@ -48,6 +48,9 @@ class Journal:
         """How many events of this kind have come since the last prompt."""
         return sum(found == kind for _, found, _ in self._this_turn())
 
+    def has_any(self, kind: str) -> bool:
+        return any(found == kind for _, found, _ in self._files())
+
     def events(self, *, this_turn: bool = False) -> Iterator[dict[str, Any]]:
         for _, _, name in self._this_turn() if this_turn else self._files():
             with open(os.path.join(self._folder, name), encoding="ascii") as file:

@@ -8,31 +8,40 @@ if TYPE_CHECKING:
     from typing import Any, Protocol
 
     from didread.hosts.events import Event, Outcome
-    from didread.hosts.install import Edit
+    from didread.hosts.settings.changes import Change
+    from didread.hosts.settings.entries import Wiring
     from didread.transcripts.steps import Step
 
     class Events(Protocol):
         """The module `events`, which is loaded for every event."""
 
         WEB_TOOLS: tuple[str, ...]
+        MAY_END_WITH_NO_EVENT: tuple[str, ...]  # for any other tool, that is a failure
 
         def understand(self, raw: dict[str, Any]) -> Event | None:
             """None for an event that is not ours."""
 
         def respond(self, event: Event, outcome: Outcome) -> dict[str, Any] | None: ...
 
-        def replay(self, facts: dict[str, Any]) -> Iterator[Step]:
-            """The steps that one event in the journal stands for."""
+        def may_have_used_the_web(self, stop: Event) -> bool:
+            """In a way that fired no event. Asked at every stop, so it must be quick."""
+
+        def recorded(self, stop: Event) -> Iterator[Step]:
+            """The host's own record, of this turn at least, if events can leave calls out."""
 
     class Setup(Protocol):
-        """The module `setup`."""
+        """The module `setup`. It reads every file before any is written."""
 
-        def to_install(self, *, mcp: bool, max_calls: int | None) -> list[Edit]: ...
+        ADVICE: str  # what a user must know, or do, after an install
 
-        def to_uninstall(self) -> list[Edit]: ...
+        def to_install(self, *, mcp: bool, max_calls: int | None) -> list[Change]: ...
+
+        def to_uninstall(self) -> list[Change]: ...
+
+        def wiring(self) -> Wiring: ...
 
 
-HOSTS = {"claude-code": "claude_code"}  # by name, each with its folder
+HOSTS = ("claude-code", "codex", "gemini-cli", "opencode")
 
 
 def events(host: str) -> Events:
@@ -44,4 +53,4 @@ def setup(host: str) -> Setup:
 
 
 def _module(host: str, name: str) -> Any:
-    return __import__(f"didread.hosts.{HOSTS[host]}.{name}", fromlist=[name])
+    return __import__(f"didread.hosts.{host.replace('-', '_')}.{name}", fromlist=[name])

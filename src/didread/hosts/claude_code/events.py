@@ -12,19 +12,28 @@ if TYPE_CHECKING:
     from didread.transcripts.steps import Step
 
 WEB_TOOLS = ("WebFetch", "WebSearch")
+MAY_END_WITH_NO_EVENT = ()
 # The events to install, each with the tools that it is wanted for.
 EVENTS = {
     "UserPromptSubmit": None,
-    "PreToolUse": "|".join(WEB_TOOLS),
+    "PreToolUse": "WebFetch|WebSearch|mcp__.*",
     "PostToolUse": "*",
     "PostToolUseFailure": "*",
     "Stop": None,
 }
 
 _LONGEST_MESSAGE = 9_900  # the host's limit is 10,000 characters
+# Cursor, VS Code and Copilot CLI run the hooks in this host's settings, with events of their own.
+_OF_ANOTHER_PROGRAM = {"conversation_id", "cursor_version", "sessionId", "tool_result"}
 
 
 def understand(raw: dict[str, Any]) -> Event | None:
+    if _OF_ANOTHER_PROGRAM & raw.keys() or ("timestamp" in raw and "permission_mode" not in raw):
+        return None
+    return event_in(raw)
+
+
+def event_in(raw: dict[str, Any]) -> Event | None:
     session = raw.get("session_id")
     match raw.get("hook_event_name"):
         case "UserPromptSubmit":
@@ -35,8 +44,14 @@ def understand(raw: dict[str, Any]) -> Event | None:
             return Event(AFTER_TOOL, session, raw)
         case "Stop":
             answer, transcript = raw.get("last_assistant_message"), raw.get("transcript_path")
-            return Event(STOP, session, {"answer": answer, "transcript": transcript})
+            facts = {"answer": answer, "transcript": transcript, "running": _running(raw)}
+            return Event(STOP, session, facts)
     return None
+
+
+def _running(stop: dict[str, Any]) -> list[str]:
+    tasks = [task for task in stop.get("background_tasks") or () if isinstance(task, dict)]
+    return [str(task.get("id")) for task in tasks if task.get("status") in (None, "running")]
 
 
 def respond(event: Event, outcome: Outcome) -> dict[str, Any] | None:
@@ -48,15 +63,9 @@ def respond(event: Event, outcome: Outcome) -> dict[str, Any] | None:
     return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
 
 
-def replay(facts: dict[str, Any]) -> Iterator[Step]:
-    from didread.transcripts.formats import claude_code
-    from didread.transcripts.steps import ToolCall, ToolResult
+def may_have_used_the_web(stop: Event) -> bool:
+    return False  # every call fires an event, if only as it begins
 
-    if "prompt" in facts:
-        yield from claude_code.prompt(str(facts["prompt"] or ""), facts["source"] == "system")
-    elif "tool_name" in facts:
-        yield ToolCall("", str(facts["tool_name"]), facts.get("tool_input"))
-        if "error" in facts:
-            yield ToolResult("", str(facts["error"]), is_error=True)
-        else:
-            yield claude_code.reply("", facts.get("tool_response"))
+
+def recorded(stop: Event) -> Iterator[Step]:
+    return iter(())

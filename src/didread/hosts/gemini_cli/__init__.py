@@ -1,0 +1,1 @@
+"""Gemini CLI: `events` reads and answers its hook events, and `setup` edits its settings."""

@@ -1,0 +1,1 @@
+"""opencode: `events` reads and answers its hook events, and `setup` edits its settings."""
