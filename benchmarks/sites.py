@@ -1,6 +1,6 @@
 """Site search on real manuals, served on loopback: is a right page in the top five, and how soon?
 
-python -m benchmarks.sites [--headings] [PACKAGE ...]
+python -m benchmarks.sites [--headings | --speed] [PACKAGE ...]
 
 It needs the Debian packages that site_topics.toml names. DIDREAD_MANUALS stands for /usr/share/doc.
 """

@@ -62,6 +62,11 @@ def tavily(error):
         (*jina(400, "ParamValidation", "Domain 'a.test' could not be resolved"), "NO_SUCH_HOST"),
         (*jina(403, "OperationNotAllowed", "Consecutive error (TimeoutError)"), "TIMEOUT"),
         (*tavily("Request timed out"), "TIMEOUT"),
+        (
+            "tavily",
+            json_reply({"detail": {"error": "URL is not supported"}}, 403),
+            "UPSTREAM_REJECTED",
+        ),
     ],
 )
 async def test_a_refusal_of_one_page_is_no_outage_and_no_bad_key(

@@ -28,3 +28,9 @@ def cause_in(message: str) -> Code | None:
     if exact := _CHROMIUM_ERROR.search(said):  # the advice around it lists other causes too
         said = exact[0]
     return next((code for code, sign in _CAUSES.items() if re.search(sign, said)), None)
+
+
+def blames_the_page(message: str) -> bool:
+    """For a 403 with no code, which may as well be about the key."""
+    said = message[:_LONGEST_MESSAGE].lower()
+    return bool(re.search(r"\b(?:(?:web)?site|url|domain)\b", said)) and "api key" not in said

@@ -25,7 +25,7 @@ _SUPPLIER_CODES = {
 
 def portal_failure(error: Loose, retryable_by_status: bool) -> Code:
     """The portal did not deliver."""
-    if error["code"].text == "UPSTREAM_REJECTED":
+    if error["code"].text in ("UPSTREAM_REJECTED", "REQUEST_UNSUPPORTED"):
         return Code.UPSTREAM_REJECTED
     flag = error["retryable"].value
     retryable = flag if isinstance(flag, bool) else retryable_by_status

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import base64
-import re
 from decimal import Decimal
 
 from didread.net.client import Response
-from didread.providers.causes import cause_in
+from didread.providers.causes import blames_the_page, cause_in
 from didread.providers.domains import unwanted_domains, wanted_domains
 from didread.providers.hits import hits_from
 from didread.providers.protocol import Receipt
@@ -40,8 +39,6 @@ _OF_ONE_PAGE = {
     "THIRD_PARTY_DATA_TERMS_REQUIRED": Code.UPSTREAM_REJECTED,
     "unsafe_domain_blocked": Code.UPSTREAM_REJECTED,
 }
-# A site on its blocklist gets a 403 with no code, in words that have changed over time.
-_NAMES_A_SITE = re.compile(r"\b(?:(?:web)?site|url|domain)\b", re.IGNORECASE)
 
 
 class _Firecrawl(Api):
@@ -85,7 +82,7 @@ class FirecrawlReader(_Firecrawl, RemoteReader):
             return cause_in(said) or _OF_ONE_PAGE[code]
         if code in _OF_ONE_PAGE or code.startswith("SCRAPE_"):
             return _OF_ONE_PAGE.get(code, Code.PROVIDER_ERROR)
-        if response.status == 403 and _NAMES_A_SITE.search(said):
+        if response.status == 403 and blames_the_page(said):  # a site on its blocklist
             return Code.UPSTREAM_REJECTED
         return None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from decimal import Decimal
 
 from didread.net.client import Response
-from didread.providers.causes import cause_in
+from didread.providers.causes import blames_the_page, cause_in
 from didread.providers.domains import unwanted_domains, wanted_domains
 from didread.providers.protocol import Receipt, Services
 from didread.providers.remote import RemoteReader, judged
@@ -76,6 +76,10 @@ class KeylessSearcher(TavilySearcher):
 
 class TavilyReader(_Tavily, RemoteReader):
     list_price = _CREDIT / 5
+
+    def _refusal_of_one(self, response: Response, reply: Loose) -> Code | None:
+        is_barred = response.status == 403 and blames_the_page(reply["detail"]["error"].text)
+        return Code.UPSTREAM_REJECTED if is_barred else None
 
     async def _fetch(self, request: ReadRequest, receipt: Receipt) -> Page | Failure:
         body = {"urls": [request.url], "format": "markdown", "extract_depth": "basic"}

@@ -16,6 +16,7 @@ from didread.providers.services.api import cut_short
 from didread.providers.services.options import Options
 from didread.text import urls
 from didread.text.untrusted_json import Loose
+from didread.text.words import one_line
 from didread.values.budget import FREE
 from didread.values.codes import Code, Status
 from didread.values.deadline import Deadline
@@ -109,13 +110,14 @@ class WaybackReader(Provider, RemoteReader):
         page = (await self._services.parsers.parse(job, request.deadline, owner)).result
         if isinstance(page, Failure):
             return page
-        said = f"This is the Wayback Machine's copy, at {self.address}/web/{moment}/ and its URL."
+        kept_at = f"{self.address}/web/{moment}/{request.url}"
+        said = f"This is the Wayback Machine's copy, which is kept at {one_line(kept_at, 300)}"
         return replace(
             page,
             code=response.shortfall or page.code,
             archived=day,
-            aliases=(f"{self.address}/web/{moment}/{original}", response.url),
-            note=f"{said} {page.note}".rstrip(),
+            aliases=(kept_at, response.url),
+            note=f"{page.note} {said}".lstrip(),
         )
 
     async def _get(self, url: str, deadline: Deadline, receipt: Receipt) -> Response:
