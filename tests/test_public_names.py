@@ -55,7 +55,7 @@ def test_a_type_checker_knows_the_settings_and_what_blocking_calls_return(tmp_pa
 def test_the_commands_are_these(cli):
     listed = cli("--help").stdout.partition("Commands:\n")[2].splitlines()
     assert " ".join(line.split()[0] for line in listed if line[2] != " ") == (
-        "audit check demo doctor gather hook install log mcp read search uninstall wallet"
+        "audit check demo doctor gather hook install log map mcp read search uninstall wallet"
     )
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from didread.engine.blocking import BlockingTask as BlockingTask
     from didread.engine.blocking import BlockingWeb as BlockingWeb
     from didread.engine.gather import Gathered as Gathered
+    from didread.engine.mapping import SiteMap as SiteMap
     from didread.engine.task import Task as Task
     from didread.engine.web import Web as Web
     from didread.errors import DidreadError as DidreadError
@@ -57,6 +58,7 @@ _NAMES_BY_MODULE = {
     "workers.blocking": ["parse"],
     "engine.blocking": ["BlockingTask", "BlockingWeb"],
     "engine.gather": ["Gathered"],
+    "engine.mapping": ["SiteMap"],
     "engine.task": ["Task"],
     "engine.web": ["Web"],
     "errors": ["DidreadError", "MissingExtra", "StoreError", "UsageError"],

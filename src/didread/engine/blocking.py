@@ -130,6 +130,7 @@ class BlockingTask:
     read_together = _blocking(Task.read_together)
     read_each = _blocking(Task.read_each)
     search = _blocking(Task.search)
+    map = _blocking(Task.map)
     gather = _blocking(Task.gather)
     record = _blocking(Task.record)
     record_entries = _blocking(Task.record_entries)

@@ -21,7 +21,7 @@ from didread.values.ledger import entries_for
 from didread.values.results import Failed, Failure, Hits, Page
 
 T = TypeVar("T")
-Found = TypeVar("Found", Page, Hits)
+Found = TypeVar("Found", bound=Page | Hits)
 
 _STORE_DOWN = Failure(code=Code.STORE_DOWN, retry_after=5)
 

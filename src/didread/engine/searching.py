@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from didread.engine.fallback import Chain
 from didread.engine.operation import Operation
@@ -19,9 +20,13 @@ from didread.values.ledger import entries_for
 from didread.values.requests import ReplyLimit, SearchRequest
 from didread.values.results import Failure, Hit, Hits
 
+if TYPE_CHECKING:
+    from didread.engine.mapping import SiteMap
+
 LONGEST_QUERY = 400
 
 _MOST_RESULTS = 20
+_MOST_IN_A_MAP = 10_000
 _ONE_HIT = 300  # characters: a title, an address, a date and a few words
 _LONGEST_BUDGET = "." * 80
 
@@ -46,20 +51,10 @@ class Searching:
         await self.state.open()
         if not 0 < len(query) <= LONGEST_QUERY:
             raise UsageError(f"A query must be text of 1 to {LONGEST_QUERY} characters.")
-        if not is_count(max_results):
-            raise UsageError("The number of results or pages must be whole, and 1 or more.")
+        most = _at_most(max_results, _MOST_RESULTS)
         if (site := unless_blank(site)) is not None:
-            site = urls.without_fragment(await self.addresses.vetted(site, or_above=True))
-        request = SearchRequest(
-            query=query,
-            max_results=min(max_results, _MOST_RESULTS),
-            site=site,
-            deadline=await search.within_budget(0),
-            task_id=self.state.id,
-            tenant=self.state.row.tenant,
-            lasting=self.state.is_lasting,
-            capped=search.spending.is_capped,
-        )
+            site = await self._vetted(site)
+        request = await self._request(search, query, most, site)
         async with search.recording.claiming(_ONE_HIT) as claim:
             found = await self.chain.search(search.spending, request, self.guard.allows_domain)
             if isinstance(found, Failure):
@@ -72,6 +67,39 @@ class Searching:
                 except NoRoom as shortage:
                     if not (shown := _within_chars(whole, shortage.chars_left)).hits:
                         raise
+
+    async def map(self, call: Operation, url: str, max_results: int) -> SiteMap:
+        await self.state.open()
+        most, site = _at_most(max_results, _MOST_IN_A_MAP), await self._vetted(url)
+        query = one_line(f"site:{urls.redact(site)}", LONGEST_QUERY)
+        await call.within_budget(_ONE_HIT)
+        found = await self.chain.sites.map(
+            call.spending, await self._request(call, query, most, site)
+        )
+        return replace(found, budget_left=await call.recording.record(entries_for(found)))
+
+    async def _vetted(self, site: str) -> str:
+        return urls.without_fragment(await self.addresses.vetted(site, or_above=True))
+
+    async def _request(
+        self, call: Operation, query: str, most: int, site: str | None
+    ) -> SearchRequest:
+        return SearchRequest(
+            query=query,
+            max_results=most,
+            site=site,
+            deadline=await call.within_budget(0),
+            task_id=self.state.id,
+            tenant=self.state.row.tenant,
+            lasting=self.state.is_lasting,
+            capped=call.spending.is_capped,
+        )
+
+
+def _at_most(max_results: int, most: int) -> int:
+    if not is_count(max_results):
+        raise UsageError("The number of results or pages must be whole, and 1 or more.")
+    return min(max_results, most)
 
 
 def is_count(number: object) -> bool:

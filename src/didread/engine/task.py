@@ -32,6 +32,7 @@ from didread.values.results import Failure, Hits, Page
 
 if TYPE_CHECKING:
     from didread.checking import Answer, Verdict
+    from didread.engine.mapping import SiteMap
 
 
 class Task:
@@ -121,6 +122,11 @@ class Task:
         with self._operation("search", query=one_line(asked, LONGEST_QUERY)) as search:
             found = self._searching.search(search, asked, max_results, site, limit)
             return await search.finish(await search.step(found))
+
+    async def map(self, url: str, *, max_results: int = 1000) -> SiteMap | Failure:
+        """List the pages at or under a URL, from its llms.txt, its sitemaps and its links."""
+        with self._operation("map", requested_url=as_requested(url)) as call:
+            return await call.finish(await call.step(self._searching.map(call, url, max_results)))
 
     async def gather(
         self,
