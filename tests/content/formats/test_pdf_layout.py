@@ -129,6 +129,7 @@ def test_text_that_nobody_can_see_is_left_out(hidden):
 
 def test_white_on_a_dark_bar_and_a_scans_text_layer_stay():
     assert text_of("60 690 200 30 re f 1 g " + at(72, 700, "Fees")) == "Fees"
+    assert text_of("0 0 1 rg 60 690 200 30 re f .3 0 0 rg " + at(72, 700, "Fees")) == "Fees"
     assert text_of(SCAN + "3 Tr " + at(72, 600, "Fees")) == "Fees"
     assert text_of(at(72, 600, "Fees") + SCAN) == "Fees"
 
@@ -201,6 +202,11 @@ def test_pages_that_were_not_really_read_are_named():
 def test_a_placeholder_is_not_the_document(root):
     result = read(drawn(at(72, 700, "Please wait..."), root=root, more=[stream("<xdp/>")]))
     assert (result.code, bool(result.note)) == ("UNSUPPORTED_TYPE", True)
+
+
+def test_a_page_that_cannot_be_placed_is_not_read():
+    huge = f"{'9' * 9} 0 0 {'9' * 9} 0 0 cm " * 5
+    assert read(drawn(huge + rows_at(ACCOUNT))).is_error
 
 
 def test_bookmarks_and_anchors_lead_into_the_text():

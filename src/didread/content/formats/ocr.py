@@ -66,7 +66,7 @@ def markdown(picture: Any, deadline: Deadline | None) -> str | None:
     """
     import numpy as np
 
-    if int(picture.max()) - int(picture.min()) < 16:
+    if min(picture.shape[:2]) < 12 or int(picture.max()) - int(picture.min()) < 16:
         return ""
     with _ENGINE:
         if not _models.cache_info().currsize:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from contextlib import closing
 from dataclasses import replace
@@ -23,8 +24,10 @@ from didread.values.deadline import Deadline
 from didread.values.results import Failure, Page
 
 _PDFIUM = threading.Lock()  # the library is not thread-safe, even across documents
+_BAD_PAGE = (pypdfium2.PdfiumError, ValueError, ArithmeticError)  # its places may be infinite
 _MOST_BOOKMARKS = 20_000
 _LONGEST_PLACEHOLDER = 1500  # the page that asks for another viewer
+_COLLECTION = re.compile(rb"/Collection\s{0,9}(?:<<|\d{1,9} \d R)")
 _TIME_TO_FINISH = 0.1  # of the time that there is
 
 
@@ -40,15 +43,12 @@ def read(body: Body) -> Page | Failure:
 
 
 def _read(document: Any, body: Body) -> Page | Failure:
-    if (form := document.get_formtype()) != raw.FORMTYPE_NONE:
+    if document.get_formtype() != raw.FORMTYPE_NONE:
         _open_form(document)
     sheets, stopped = _sheets(document, body.deadline)
     attached = document.count_attachments()
-    if len(sheets) == len(document) == 1 and len(text := sheets[0].text) < _LONGEST_PLACEHOLDER:
-        if form == raw.FORMTYPE_XFA_FULL:
-            return Failure(code=Code.UNSUPPORTED_TYPE, note="It is an XFA form.")
-        if b"/Collection" in body.data or (attached and "portfolio" in text.lower()):
-            return Failure(code=Code.UNSUPPORTED_TYPE, note="It is a portfolio of other files.")
+    if len(sheets) == len(document) == 1 and (what := _stands_for(document, sheets[0], body.data)):
+        return Failure(code=Code.UNSUPPORTED_TYPE, note=f"It is {what}.")
     if can_recognise() and not _recognise(document, sheets, body.deadline):
         stopped = stopped or Code.DEADLINE
     if not any(sheet.text for sheet in sheets):
@@ -64,6 +64,18 @@ def _read(document: Any, body: Body) -> Page | Failure:
         note=(page.note + left_out).strip(),
         bookmarks=_bookmarks(document, page),
     )
+
+
+def _stands_for(document: Any, only: Sheet, data: bytes) -> str | None:
+    """What the file really is, if its one page only asks for Adobe's viewer."""
+    if len(only.text) > _LONGEST_PLACEHOLDER:
+        return None
+    form, names_adobe = raw.FPDF_GetFormType(document), "Adobe" in only.text
+    if form == raw.FORMTYPE_XFA_FULL or (form == raw.FORMTYPE_XFA_FOREGROUND and names_adobe):
+        return "an XFA form"
+    if _COLLECTION.search(data) or (names_adobe and document.count_attachments()):
+        return "a portfolio of other files"
+    return None
 
 
 def _open_form(document: Any) -> None:
@@ -82,7 +94,7 @@ def _sheets(document: Any, deadline: Deadline | None) -> tuple[list[Sheet], Code
             return sheets, Code.DEADLINE
         try:
             sheets.append(pages.read(document, index))
-        except pypdfium2.PdfiumError:
+        except _BAD_PAGE:
             sheets.append(Sheet("", unread=True))
         size += len(sheets[-1].text)
     return sheets, None
@@ -97,7 +109,7 @@ def _recognise(document: Any, sheets: list[Sheet], deadline: Deadline | None) ->
             with closing(document[index]) as page:
                 scale = min(ocr.LONGEST_SIDE / max(*page.get_size(), 1), 4)
                 text = ocr.markdown(page.render(scale).to_numpy()[..., :3], deadline)
-        except pypdfium2.PdfiumError:
+        except _BAD_PAGE:
             continue
         except TimeoutError:
             return False

@@ -18,7 +18,6 @@ from didread.content.formats.pdf import (
     visibility,
     words,
 )
-from didread.content.formats.pdf.native import Box
 from didread.content.formats.pdf.words import Stroke
 from didread.content.formats.sheets import Sheet
 
@@ -45,7 +44,9 @@ def _sheet(page: Any, added: additions.Additions) -> Sheet:
         strokes = words.strokes(textpage, tokens)
     drawn, edges = drawing.of(page), page.get_bbox()
     pictures = [patch for patch in drawn.patches if patch.is_picture]
-    cover = sum(_area(patch.box, edges) for patch in pictures) / max(_area(edges, edges), 1)
+    cover = sum(visibility.area(patch.box, edges) for patch in pictures) / max(
+        visibility.area(edges, edges), 1
+    )
     shown, layer = visibility.sorted_out(page, strokes, drawn, pictures if cover > 0.6 else [])
     text = spelling.respelled(turning.laid_out(shown + layer, drawn.rules, added))
     if (is_cipher := characters.is_cipher(text)) or is_garbled:
@@ -55,11 +56,6 @@ def _sheet(page: Any, added: additions.Additions) -> Sheet:
     if not shown and not layer:
         return Sheet(text, unread=bool(pictures) or drawn.paths > _MOST_ORNAMENTS)
     return Sheet(text, unread=cover > 0.4 and _is_scan(page, shown, layer, cover))
-
-
-def _area(box: Box, edges: Box) -> float:
-    width = min(box[2], edges[2]) - max(box[0], edges[0])
-    return max(0, width) * max(0, min(box[3], edges[3]) - max(box[1], edges[1]))
 
 
 def _is_scan(page: Any, shown: list[Stroke], layer: list[Stroke], cover: float) -> bool:

@@ -20,6 +20,8 @@ from didread.content.formats.pdf.native import Box
 from didread.content.formats.pdf.words import SLANTED, Stroke
 
 _LEAST_CONTRAST = 12  # of 255
+_LEAST_SCAN = 0.08  # of the page; a smaller picture has no text layer
+_LONGEST_STAMP = 40  # words
 _BANDS = 40
 _MOST_PATCHES = 300  # in a band; with more, drawing the page is quicker
 _PIXELS = 1000  # along the longer side
@@ -45,6 +47,12 @@ def overlap(one: Box, other: Box) -> bool:
     return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
 
 
+def area(box: Box, edges: Box) -> float:
+    """Of its part that is on the page."""
+    width = min(box[2], edges[2]) - max(box[0], edges[0])
+    return max(0, width) * max(0, min(box[3], edges[3]) - max(box[1], edges[1]))
+
+
 def _holds(outer: Box, inner: Box, slack: float = 1) -> bool:
     return (
         outer[0] - slack <= inner[0]
@@ -59,7 +67,11 @@ def sorted_out(
 ) -> tuple[list[Stroke], list[Stroke]]:
     """The text that shows, and the text layer of the page's pictures."""
     edges = page.get_bbox()
-    pictures = [patch for patch in drawing.patches if patch.is_picture][:_MOST_PATCHES]
+    least = _LEAST_SCAN * area(edges, edges)
+    large = (
+        patch for patch in drawing.patches if patch.is_picture and area(patch.box, edges) > least
+    )
+    pictures = (scans or list(large))[:_MOST_PATCHES]
     bands = _in_bands(drawing.patches, edges)
     shown: list[Stroke] = []
     suspects: list[Stroke] = []
@@ -79,9 +91,9 @@ def sorted_out(
         seen, unseen = _by_drawing(page, suspects, edges)
         shown = sorted(shown + seen, key=lambda stroke: stroke.run.order)
     # Some scanners put ordinary text under the picture.
-    layer += [s for s in unseen if any(overlap(box_of(s), scan.box) for scan in scans)]
+    layer += [s for s in unseen if any(overlap(box_of(s), scan.box) for scan in pictures if scans)]
     # A page of real text has no use for a layer, so a backdrop cannot be used to hide words.
-    if scans and _words(shown) > max(150, 2 * _words(layer)):
+    if _words(shown) > max(_LONGEST_STAMP, _words(layer)):
         layer = []
     return shown, layer
 
@@ -147,8 +159,6 @@ def _is_cropped(item: c_void_p, box: Box, drawing: Drawing) -> bool:
 
 
 def _by_drawing(page: Any, suspects: list[Stroke], edges: Box) -> tuple[list[Stroke], list[Stroke]]:
-    import numpy as np
-
     scale = _PIXELS / max(edges[2] - edges[0], edges[3] - edges[1], 1)
     boxes = [box_of(stroke) for stroke in suspects]
     crop = (  # only their part of the page is drawn
@@ -164,12 +174,10 @@ def _by_drawing(page: Any, suspects: list[Stroke], edges: Box) -> tuple[list[Str
         for address in {address for stroke in suspects for address in stroke.objects}:
             raw.FPDFPageObj_SetIsActive(ctypes.cast(address, raw.FPDF_PAGEOBJECT), with_suspects)
         upright = -page.get_rotation() % 360
-        picture = page.render(
-            scale, upright, crop, grayscale=True, draw_annots=False, may_draw_forms=False
-        )
-        return picture.to_numpy().astype(np.int16).reshape(picture.height, picture.width)
+        picture = page.render(scale, upright, crop, draw_annots=False, may_draw_forms=False)
+        return picture.to_numpy().astype("int16")
 
-    changed = np.abs(drawn(with_suspects=False) - drawn(with_suspects=True)) > _LEAST_CONTRAST / 2
+    changed = abs(drawn(with_suspects=False) - drawn(with_suspects=True)) > _LEAST_CONTRAST / 2
 
     def shows(stroke: Stroke) -> bool:
         a, b, c, d = box_of(stroke)
