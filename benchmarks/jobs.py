@@ -85,9 +85,11 @@ def drawn_jobs():
 
 
 def written_jobs():
+    """Model-written. Those that are held out were written after the last change to `query`."""
     for line in Path(__file__).with_name("questions.tsv").read_text(encoding="utf-8").splitlines():
-        page, query, answer = line.split("\t")
-        yield {"kind": "Ask a question", "page": page, "query": query, "answer": letters(answer)}
+        use, page, query, answer = line.split("\t")
+        job = {"kind": "Ask a question", "page": page, "query": query, "answer": letters(answer)}
+        yield job | {"developed": use == "developed"}
 
 
 async def carry_out(web, origin, job):
@@ -157,7 +159,7 @@ def main(other=None):
                 at
                 for at, job in enumerate(jobs)
                 if kind in (job["kind"], "All")
-                and job["page"].startswith(DEVELOPED_ON) == developed
+                and job.get("developed", job["page"].startswith(DEVELOPED_ON)) == developed
                 and all(run["sizes"][at] for run in runs)
             ]
             sizes = [[size for at in chosen for size in run["sizes"][at]] for run in runs]

@@ -237,18 +237,20 @@ def test_shortened_links_lead_where_they_did_and_code_is_left_alone():
     text = f"{links}\n\n{FILLER * 3}\n\n{code}\n\n## End\n\nThe end."
     page = {"title": "Manual", "anchors": {"fin": text.index("## End")}}
     shown = view(text, page=page).text
-    assert [urls.join(URL, target) for target in link_targets(shown)[:16]] == TARGETS * 2
+    assert [urls.join(URL, target) for target in link_targets(shown)[:8]] == TARGETS
     assert "(str.html#split)" in shown and code in shown
     assert view(text, page=page, fragment="fin").text == "## End\n\nThe end."
     assert view(text).text == text  # with no title, it is data or code
 
 
-def test_a_page_thick_with_links_addresses_each_page_once_and_lists_them_all():
+def test_a_page_thick_with_links_shows_some_targets_and_lists_them_all():
     text = "".join(
         f"See [f{n}](https://a.example/docs/3/library/os.html#os.f{n}). " for n in range(99)
     )
     page = {"title": "Manual"}
-    assert link_targets(view(text, page=page).text) == ["os.html#os.f0"]
+    shown = view(text, page=page).text
+    assert "[f0](os.html#os.f0)" in shown and "[f42]." in shown
+    assert sum(map(len, link_targets(shown))) < 0.12 * len(shown)
     chosen = view(text, page=page, links=True, find="F42")
     assert chosen.text == "[f42](https://a.example/docs/3/library/os.html#os.f42)"
     listed, offset = [], ["", "0"]

@@ -33,7 +33,7 @@ def entry_end(source: Source, start: int, reach: int) -> int:
     is_anchored, is_described = start in source.anchored, False
     for block in structure.blocks(start, start + reach):
         is_term = structure.is_term(block)
-        # "Note" and "Example" look like terms too, but they lack the anchor or the markup.
+        # A caption looks like a term too, but it lacks the anchor or the markup.
         is_alike = block[0] in source.anchored if is_anchored else _opens_alike(text, start, block)
         if structure.is_heading(block[0]) or (is_described and is_term and is_alike):
             return block[0]

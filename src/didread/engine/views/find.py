@@ -61,10 +61,10 @@ def _placed(source: Source, matches: Iterable[Span]) -> tuple[list[Excerpt], lis
     structure, text = source.structure, source.text
     on_it: list[Excerpt] = []
     places: list[Excerpt] = []
-    last_header = None
+    block, last_header = (0, 0), None
     for match in matches:
         done = places[-1].span[1] if places else 0
-        if match[1] <= done:
+        if match[1] <= done and (match[0] < block[1] or places[-1] in on_it[-1:]):
             continue
         block = structure.block_at(match[0], entries.LONGEST_BLOCK)
         heading = source.heading_at(match[0])
@@ -75,13 +75,18 @@ def _placed(source: Source, matches: Iterable[Span]) -> tuple[list[Excerpt], lis
             span = block[0], _own_section_end(source, block)
         elif is_named and structure.is_term(block):
             span = block[0], entries.entry_end(source, block[0], _LONGEST_ENTRY)
+        elif match[1] <= done:
+            continue
         else:
             is_named, (span, term) = False, _mention(source, block, match)
             about, header = term or about, entries.table_head(text, span[0])
         if header and header == last_header:  # rows of one table name its columns once
             about, header = "", None
         last_header = header or last_header
-        span = max(span[0], min(done, match[0])), max(span[1], match[1])
+        if match[1] <= done:  # one of several terms above one description
+            span = places.pop().span[0], span[1]
+        else:
+            span = max(span[0], min(done, match[0])), max(span[1], match[1])
         places.append(Excerpt(source, text, span, match[0], about, header))
         if is_named and span[1] > block[1] + 2:
             on_it.append(places[-1])

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import bisect
+import functools
+import itertools
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,9 +13,10 @@ from didread.engine.views.structure import Structure
 from didread.text.markdown import ABSOLUTE_TARGET
 from didread.values.results import LONGEST_SHOWN_URL
 
-_FEW = 400  # characters of targets, which are not worth shortening
-_SHARE = 0.08  # of the text, above which targets that add little are dropped
-_NEW_PAGE, _NEW_SECTION, _REPEAT = range(3)
+_FEW = 250  # characters of targets, which are not worth shortening
+_STRETCH = 8000  # about a window
+_SLIGHT_SHARE, _LARGEST_SHARE = 0.04, 0.1  # of a stretch's text
+_LIST_MARK = re.compile(r"[ >|]*+(?:[-*+]|[0-9.]++|#++)?[ *]*+\[")
 
 
 class Shortened(NamedTuple):
@@ -26,28 +30,62 @@ class Shortened(NamedTuple):
         return offset if at < 0 else offset - self.old_ends[at] + self.new_ends[at]
 
 
+class _Target(NamedTuple):
+    start: int  # with its parentheses
+    end: int
+    short: str
+    place: int  # in the text without any targets
+
+
 def shortened(text: str, url: str) -> Shortened:
-    """Targets become relative to `url`. In a text that has many, a page is addressed only once."""
-    targets = list(_targets(text))
-    written = sum(end - start for start, end, _ in targets)
-    if written < _FEW:
+    """Targets become relative to `url`. Where they are still many, some leave a bare `[label]`."""
+    found = list(_targets(text))
+    if sum(end - start for start, end, _ in found) < _FEW:
         return Shortened(text, [], [])
-    base, seen = _Base(url), set[str]()
-    rewritten, sizes = [], [0, 0, 0]
-    for _, _, target in targets:
-        page = target.partition("#")[0]
-        news = _REPEAT if target in seen else _NEW_SECTION if page in seen else _NEW_PAGE
-        seen.update((page, target))
-        rewritten.append((short := f"({base.relative(target)})", news))
-        sizes[news] += len(short)
-    room = _SHARE * (len(text) - written)
-    kept = next((n for n in (_REPEAT, _NEW_SECTION) if sum(sizes[: n + 1]) <= room), _NEW_PAGE)
+    relative, targets, removed = functools.cache(_Base(url).relative), [], 0
+    for start, end, address in found:
+        targets.append(_Target(start, end, f"({relative(address)})", start - removed))
+        removed += end - start
     parts, old_ends, new_ends, done, size = [], [], [], 0, 0
-    for (start, end, _), (short, news) in zip(targets, rewritten, strict=True):
-        parts.append(text[done:start] + short if news <= kept else text[done:start])
-        old_ends.append(done := end)
-        new_ends.append(size := size + len(parts[-1]))
+    for number, group in itertools.groupby(targets, lambda target: target.place // _STRETCH):
+        stretch = list(group)
+        kept = _worth_showing(text, stretch, min(_STRETCH, len(text) - removed - number * _STRETCH))
+        for start, end, short, _ in stretch:
+            parts.append(text[done:start] + short if start in kept else text[done:start])
+            old_ends.append(done := end)
+            new_ends.append(size := size + len(parts[-1]))
     return Shortened("".join([*parts, text[done:]]), old_ends, new_ends)
+
+
+def _worth_showing(text: str, targets: list[_Target], length: int) -> set[int]:
+    """Where those start. Other pages come before other sections of one, and repeats go."""
+    if sum(len(target.short) for target in targets) <= _SLIGHT_SHARE * length:
+        return {target.start for target in targets}
+    pages: dict[str, _Target] = {}
+    sections: dict[str, _Target] = {}
+    for target in targets:
+        pages.setdefault(target.short.partition("#")[0].removesuffix(")"), target)
+        sections.setdefault(target.short, target)
+    # Another site cannot be guessed at, and a table of contents is there for its links.
+    kept = {
+        t.start: len(t.short) for t in pages.values() if "://" in t.short or _is_listed(text, t)
+    }
+    room = _LARGEST_SHARE * length - sum(kept.values())
+    for start, _, short, _ in (*pages.values(), *sections.values()):
+        if start not in kept and len(short) <= room:
+            kept[start] = len(short)
+            room -= len(short)
+    return set(kept)
+
+
+def _is_listed(text: str, target: _Target) -> bool:
+    """Whether its link is what a heading, an item or a row of links begins with."""
+    floor = max(0, target.start - 300)
+    line = max(floor, text.rfind("\n", floor, target.start) + 1)
+    opening = _LIST_MARK.match(text, line, target.start)
+    if not opening or text.find("](", line, target.start) >= 0:
+        return False
+    return len(opening[0]) > 1 or text[target.end : target.end + 1] in ("", "\n")
 
 
 def _targets(text: str) -> Iterator[tuple[int, int, str]]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import bisect
+import heapq
 import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from didread.engine.views import entries
@@ -20,9 +21,10 @@ from didread.text import words
 from didread.text.spans import Span
 from didread.values.results import NOTHING_ON, NOTHING_ON_THE_QUERY
 
-_PASSAGE = 600
+_PASSAGE = 800
 _SHORTEST_PASSAGE = 60
-_MOST_PASSAGES = 4
+_MOST_PASSAGES = 8
+_USUAL_SIZE = 4500  # more passages than this seldom add the answer
 _MOST_TERMS = 40
 _CLOSE = 0.6  # of the best score
 _TITLE_WEIGHT = 2  # a word of its heading or term counts as so many in the passage
@@ -86,13 +88,27 @@ def passages(source: Source, query: str, limit: int) -> View:
                 scores[side, number] = scores.get((side, number), 0) + gain
     if not scores:
         return View("", note=NOTHING_ON_THE_QUERY, sought=query)
-    best = sorted(scores, key=lambda key: -scores[key])[:_MOST_PASSAGES]
+    best = heapq.nlargest(_MOST_PASSAGES, scores, key=scores.__getitem__)
     close = [key for key in best if scores[key] >= scores[best[0]] * _CLOSE]
-    shown = fitting((_excerpt(source, indexes[side], n, terms, side) for side, n in close), limit)
+    excerpts = [_excerpt(source, indexes[side], n, terms, side) for side, n in close]
+    shown = _adjoined(fitting(excerpts, min(limit, _USUAL_SIZE)))
     note = f"This shows the {words.count(len(shown), 'passage')} closest to the query."
     if absent := _absent(query, indexes):
         note += f" {NOTHING_ON}{words.one_line(', '.join(absent))}."
     return joined(shown, note, " ".join(absent))
+
+
+def _adjoined(excerpts: list[Excerpt]) -> list[Excerpt]:
+    """Passages that follow each other need one label, unless it has to name their page."""
+    runs: list[Excerpt] = []
+    for excerpt in sorted(excerpts, key=lambda each: (each.source is None, each.span)):
+        last, source, start = runs[-1] if runs else None, excerpt.source, excerpt.span[0]
+        follows = last and last.source is source and start - last.span[1] <= 2
+        if last and follows and not (source and source.page_at(start)):
+            runs[-1] = replace(last, span=(last.span[0], excerpt.span[1]))
+        else:
+            runs.append(excerpt)
+    return runs
 
 
 def _excerpt(source: Source, index: _Index, number: int, terms: list[str], side: int) -> Excerpt:

@@ -62,7 +62,11 @@ def section(source: Source, fragment: str, limit: int) -> View:
             " so this is the start of the page."
         )
         return replace(window(source, 0, limit), note=missing)
-    return window(source, start, limit, _end(source, start, limit) if start else None)
+    # A class has its methods, whose ids begin with its own.
+    members = (at for id_, at in source.page.anchors.items() if id_.startswith(f"{unquote(name)}."))
+    last = 0 if source.is_whole else source.placed(max(members, default=0))
+    end = max(_end(source, at, limit) for at in {start, max(start, last)})
+    return window(source, start, limit, end if start else None)
 
 
 def _end(source: Source, start: int, limit: int) -> int:

@@ -14,7 +14,11 @@ from didread.text.markdown import without_link_targets
 from didread.text.spans import Span
 
 _FENCE_OR_HEADING = re.compile(r"\n(?:[ >]*+(`{3,}+|~{3,}+)(.*)|(#{1,6}) (.+))")
-_NOT_A_TERM = re.compile(r"[\s|>#!]|[-*+] |\d{1,9}[.)] |```|~~~|[*_]*+\w[\w ]{0,30}+[*_]*+:[*_]*+ ")
+_NOT_A_TERM = re.compile(
+    r"[\s|>#!]|[-*+] |\d{1,9}[.)] |```|~~~"
+    r"|[*_]*+\w[\w ]{0,30}+[*_]*+:[*_]*+ "  # a field, such as "Default: 5"
+    r"|[*_]*+(?:Note|Tip|Warning|Caution|Important|Examples?|See also)[*_]*+\Z"
+)
 _ENDS_A_SENTENCE = re.compile(r"(?:(?<!\.)\.|[:!?,。：！？])[)\]*_\"”’]{0,4}\Z")
 _LONGEST_TERM = 700
 
