@@ -72,12 +72,12 @@ def answers(
     unread: list[str] = []
     conversation = _Conversation("", tools, levels, unread)
     try:
-        for step in map(_without_our_complaint, steps):
+        for step in steps:
             if isinstance(step, Restart):
                 yield from conversation.end_turn(last=True)
                 conversation.archive.close()
                 conversation = _Conversation(step.name, tools, levels, unread)
-            elif isinstance(step, Prompt) and conversation.turn.begun:
+            elif _opens_a_turn(step) and conversation.turn.begun:
                 yield from conversation.end_turn()
             conversation.follow(step)
         yield from conversation.end_turn(last=True)
@@ -92,8 +92,8 @@ def last_answer(steps: Iterable[Step]) -> Audited | None:
     """For a hook, whose steps are incomplete: it keeps little of tools that are not for the web."""
     conversation = _Conversation("", ToolNames(), None, [])
     try:
-        for step in map(_without_our_complaint, steps):
-            if isinstance(step, Prompt | Restart) and conversation.turn.begun:
+        for step in steps:
+            if (_opens_a_turn(step) or isinstance(step, Restart)) and conversation.turn.begun:
                 conversation.next_turn()
             conversation.follow(GAP if isinstance(step, Unread) else step)
             conversation.turn.add_opaque(conversation.grader.saved.all_opened())
@@ -103,9 +103,8 @@ def last_answer(steps: Iterable[Step]) -> Audited | None:
         conversation.archive.close()
 
 
-def _without_our_complaint(step: Step) -> Step:
-    is_ours = isinstance(step, Prompt | Aside) and is_our_complaint(step.text)
-    return Aside("") if is_ours else step
+def _opens_a_turn(step: Step) -> bool:
+    return isinstance(step, Prompt) and not is_our_complaint(step.text)
 
 
 class _Conversation:
@@ -124,6 +123,8 @@ class _Conversation:
     def follow(self, step: Step) -> None:
         turn = self.turn
         match step:
+            case Prompt(text) | Aside(text) if is_our_complaint(text):
+                turn.send_back()
             case Prompt(text) if text not in turn.prompt:
                 turn.prompt = f"{turn.prompt}\n\n{text}".strip()
                 self.passed_by.given(text)

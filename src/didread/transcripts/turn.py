@@ -27,6 +27,7 @@ class Turn:
     _named: dict[str, Request] = field(default_factory=dict)  # calls with no reply yet, by id
     _unnamed: list[Request] = field(default_factory=list)
     _said: list[Any] = field(default_factory=list)
+    _sent_back: list[Any] = field(default_factory=list)
     _spoke_last: bool = False
     _handed: str = ""  # the answer, where a tool takes it
 
@@ -38,11 +39,13 @@ class Turn:
     @property
     def answer(self) -> list[Any]:
         text = checking.answer_text(self._said).strip() if self._spoke_last else ""
-        if not self._handed or self._handed in text:
-            return self._said if text else []
-        return (
-            words(f"{self._handed}\n\n").blocks + self._said if text else words(self._handed).blocks
-        )
+        if self._handed and self._handed not in text:
+            return words(f"{self._handed}\n\n{text}".strip()).blocks
+        return self._said if text else self._sent_back
+
+    def send_back(self) -> None:
+        """The answer stands until another takes its place."""
+        self._sent_back, self._handed, self.superseded = list(self.answer), "", True
 
     def hear(self, said: Said) -> None:
         if checking.answer_text(said.blocks).strip() and (said.whole or self.superseded):

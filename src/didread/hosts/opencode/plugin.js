@@ -7,6 +7,13 @@ const WEB_TOOLS = ["webfetch", "websearch"]
 // `opencode run` stops printing at the first answer, and then ends.
 const IS_ONE_SHOT = process.argv.slice(2).includes("run")
 const PRINTS_JSON = process.argv.some((word) => /^(--format=)?json$/.test(word))
+const EVENT_OF_PART = { "step-start": "step_start", "step-finish": "step_finish", text: "text", tool: "tool_use" }
+
+const print = (part) => {
+  const event = { type: EVENT_OF_PART[part.type], timestamp: Date.now(), sessionID: part.sessionID, part }
+  if (PRINTS_JSON && event.type) process.stdout.write(`${JSON.stringify(event)}\n`)
+  else if (part.type === "text") process.stdout.write(`${part.text}\n`)
+}
 
 // Shared, since a follow-up to `opencode run` starts the plugin a second time.
 const underWay = new Set()
@@ -65,11 +72,10 @@ export const Didread = async ({ client }) => {
     if (!IS_ONE_SHOT) return client.session.promptAsync({ path: { id }, body })
     isUnattended = true
     console.error("didread sent that answer back to the model.")
-    const { data } = await client.session.prompt({ path: { id }, body })
-    for (const part of data?.parts.filter(({ type }) => type === "text") ?? []) {
-      const event = { type: "text", timestamp: Date.now(), sessionID: id, part }
-      process.stdout.write(`${PRINTS_JSON ? JSON.stringify(event) : part.text}\n`)
-    }
+    await client.session.prompt({ path: { id }, body })
+    const since = (await messagesOf(id)).slice(messages.length + 1)
+    const next = since.findIndex(({ info }) => info.role === "user")
+    for (const { parts } of next < 0 ? since : since.slice(0, next)) parts.forEach(print)
   }
 
   return {
