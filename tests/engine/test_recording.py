@@ -174,7 +174,9 @@ async def test_searches_under_a_cap_on_characters_are_cut_down_and_not_thrown_aw
 
 async def test_a_secret_that_the_page_repeats_stays_out_of_the_store(open_web, serve, isolated):
     secret = "Zq7unguessable9"
-    links = "".join(f'<p>{FACT} <a href="?token={secret}&p={n}">Next</a></p>' for n in range(200))
+    links = "".join(
+        f'<p>{FACT} <a href="?token={secret}&lamp={n}">Lamp</a></p>' for n in range(200)
+    )
     site = await serve({"*": fixed(page("Log book", links))})
     url = f"{site.origin}/log?token={secret}"
     task = open_web().task("stored", prompt=f"Read {url}")

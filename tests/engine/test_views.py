@@ -245,7 +245,7 @@ def test_shortened_links_lead_where_they_did_and_code_is_left_alone():
 
 def test_a_page_thick_with_links_shows_some_targets_and_lists_them_all():
     text = "".join(
-        f"See [f{n}](https://a.example/docs/3/library/os.html#os.f{n}). " for n in range(99)
+        f"See [f{n}](https://a.example/docs/3/library/os.html#os.f{n}). " for n in range(400)
     )
     page = {"title": "Manual"}
     shown = view(text, page=page).text

@@ -16,6 +16,7 @@ from didread.values.results import LONGEST_SHOWN_URL
 _FEW = 250  # characters of targets, which are not worth shortening
 _STRETCH = 8000  # about a window
 _SLIGHT_SHARE, _LARGEST_SHARE = 0.04, 0.1  # of a stretch's text
+_CHEAPER_THAN_A_CALL = 350  # characters of targets, in a short page
 _LIST_MARK = re.compile(r"[ >|]*+(?:[-*+]|[0-9.]++|#++)?[ *]*+\[")
 
 
@@ -70,7 +71,7 @@ def _worth_showing(text: str, targets: list[_Target], length: int) -> set[int]:
     kept = {
         t.start: len(t.short) for t in pages.values() if "://" in t.short or _is_listed(text, t)
     }
-    room = _LARGEST_SHARE * length - sum(kept.values())
+    room = max(_LARGEST_SHARE * length, _CHEAPER_THAN_A_CALL) - sum(kept.values())
     for start, _, short, _ in (*pages.values(), *sections.values()):
         if start not in kept and len(short) <= room:
             kept[start] = len(short)
