@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from didread.cli import options
+from didread.cli.check import level_option
 from didread.cli.output import print_json
 from didread.cli.pipes import outlive_the_reader
 from didread.errors import UsageError
@@ -27,15 +28,18 @@ if TYPE_CHECKING:
     help="Exit with 1 only for a finding of this kind, or for any `error` (the default) or"
     " `warning`. Repeatable.",
 )
+@level_option
 @click.option("--fetch-tool", "fetch", multiple=True, metavar="NAME", help="This tool reads pages.")
 @click.option("--search-tool", "search", multiple=True, metavar="NAME", help="This one searches.")
 @click.option("--other-tool", "other", multiple=True, metavar="NAME", help="This one does neither.")
+@click.option("--answer-tool", "answer", multiple=True, metavar="NAME", help="It takes the answer.")
 def audit(
     paths: tuple[str, ...],
     as_json: bool,
     html_file: str | None,
     show_all: bool,
     fail_on: tuple[str, ...],
+    levels: dict[str, str],
     **tool_names: tuple[str, ...],
 ) -> None:
     """Check each answer in an agent's transcripts against what the agent was shown.
@@ -45,10 +49,12 @@ def audit(
     a *. The exit status is 1 if an answer failed, and else 2 if a run could not be audited.
     """
     from didread import transcripts
+    from didread.checking.levels import checked_levels
     from didread.report.audit import AuditView
 
     options.vet_report_path(html_file)
     failing = _failing(fail_on or ("error",))
+    chosen = checked_levels(levels)
     outlive_the_reader()
     tools = transcripts.ToolNames(**tool_names)
     files = list(dict.fromkeys(file for path in paths for file in _files(path)))
@@ -58,7 +64,7 @@ def audit(
     refused, not_audited = [], False
     for file in view.progress(files):
         try:
-            for audited in transcripts.audit(file, tools):
+            for audited in transcripts.audit(file, tools, levels=chosen):
                 view.add(file, audited)
                 if as_json:
                     print_json({"file": file, **audited.to_json()})

@@ -7,6 +7,22 @@ from didread.cli.output import print_json
 from didread.cli.pipes import outlive_the_reader
 
 
+def _pairs(_context: object, _option: object, given: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in pair for pair in given):
+        raise click.BadParameter("give KIND=LEVEL, such as figure_not_found=error.")
+    return dict(pair.split("=", 1) for pair in given)
+
+
+level_option = click.option(
+    "--level",
+    "levels",
+    multiple=True,
+    callback=_pairs,
+    metavar="KIND=LEVEL",
+    help="Make this kind of finding an error, a warning or a note. Repeatable.",
+)
+
+
 @click.command()
 @click.argument("answer_file")
 @click.option("--task", "task_name", metavar="NAME", help="Check against this task's ledger.")
@@ -14,13 +30,7 @@ from didread.cli.pipes import outlive_the_reader
 @click.option("--ledger", "ledger_file", metavar="FILE", help="Check against this JSON Lines file.")
 @click.option("--prompt", metavar="TEXT", help="What the user asked.")
 @click.option("--strict", is_flag=True, help="Treat warnings as errors.")
-@click.option(
-    "--level",
-    "levels",
-    multiple=True,
-    metavar="KIND=LEVEL",
-    help="Make this kind of finding an error, a warning or a note. Repeatable.",
-)
+@level_option
 @options.html
 @options.as_json
 @options.config
@@ -31,7 +41,7 @@ def check(
     ledger_file: str | None,
     prompt: str | None,
     strict: bool,
-    levels: tuple[str, ...],
+    levels: dict[str, str],
     html_file: str | None,
     as_json: bool,
     config: str | None,
@@ -44,8 +54,6 @@ def check(
     if (task_name is None) == (ledger_file is None):
         raise click.UsageError("Give either --task or --ledger.")
     options.vet_report_path(html_file, answer_file)
-    if not all("=" in pair for pair in levels):
-        raise click.UsageError("--level takes KIND=LEVEL, such as figure_not_found=error.")
     outlive_the_reader()
     answer = read_text(STANDARD_INPUT if answer_file == "-" else answer_file, "answer")
     if task_name is not None:
@@ -62,7 +70,7 @@ def check(
         ledger,
         prompt=prompt or "",
         strict=strict,
-        levels=dict(pair.split("=", 1) for pair in levels),
+        levels=levels,
         turn=turn,
     )
     if as_json:

@@ -36,7 +36,8 @@ def doctor(as_json: bool, **settings: Any) -> None:
 
     async def examine() -> list[Row]:
         async with options.open_web(**settings) as web:
-            return [*_basics(web, settings["config"]), *_network(), *_providers(web), *_extras()]
+            basics = _basics(web, settings["config"])
+            return [*basics, *_network(), *_providers(web), *_hosts(), *_extras()]
 
     rows = asyncio.run(examine())
     width = max(len(row.part) for row in rows)
@@ -136,6 +137,12 @@ def _wallet(web: Web, wallet: Wallet) -> Row:
         "ok",
         f"{wallet.address} by {wallet.rail.name}, ${from_millionths(used)}{cap} used",
     )
+
+
+def _hosts() -> Iterator[Row]:
+    from didread.hosts import status
+
+    return (Row(f"host {host}", state, detail) for host, state, detail in status.rows())
 
 
 def _extras() -> Iterator[Row]:

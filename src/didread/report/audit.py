@@ -60,7 +60,7 @@ class AuditView:
         self.totals.add(verdict)
         if not (audited.used_web or problems(verdict)):
             return
-        title = f"{file}, turn {audited.turn}"
+        title = ", ".join(filter(None, (file, audited.conversation, f"turn {audited.turn}")))
         if verdict.ok and problems(verdict) and not self._show_passed:
             kinds = dict.fromkeys(f.kind for f in verdict.findings if f.level is Level.WARNING)
             self._warned.append(f"{one_line(title, 500)}: {', '.join(kinds)}")
