@@ -24,7 +24,10 @@ def test_urls_as_typed(typed, meant):
     assert urls.tidy(typed) == meant
 
 
-@pytest.mark.parametrize("typed", ["", "hello", "/etc/passwd", "me@example.com", "data:,x", "12"])
+@pytest.mark.parametrize(
+    "typed",
+    ["https://!/", "http://a.1!/", "", "hello", "/etc/passwd", "me@example.com", "data:,x", "12"],
+)
 def test_what_is_no_url_is_refused(typed):
     with pytest.raises(DidreadError):
         urls.tidy(typed)

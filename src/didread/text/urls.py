@@ -57,11 +57,12 @@ def tidy(typed: str) -> str:
         raise UsageError("Only http and https URLs can be read.")
     absolute = text if has_scheme else "https://" + text.removeprefix("//")
     url = _parsed(absolute) or _parsed(without_sentence_punctuation(absolute))
-    if url is None or not (has_scheme or _looks_like_address(text, url)):
+    name = url.hostname.rstrip(SENTENCE_PUNCTUATION) if url else ""
+    if not (url and _parsed(f"http://{name}") and (has_scheme or _looks_like_address(text, url))):
         raise UsageError("That is not a URL: give one such as https://example.com/page.")
     if not has_scheme and _SERVED_WITHOUT_TLS.fullmatch(url.host):
         url.protocol = "http:"
-    url.hostname = url.hostname.rstrip(SENTENCE_PUNCTUATION)
+    url.hostname = name
     return url.href
 
 
