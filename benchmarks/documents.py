@@ -43,7 +43,7 @@ MANUALS = {
     True: {
         "doc/debmake-doc/debmake-doc.en.pdf": "doc/debmake-doc/html/*.en.html",
         "doc/debian-policy/fhs/fhs-3.0.pdf": "doc/debian-policy/fhs/fhs-3.0.html",
-        "developers-reference/developers-reference.pdf": "developers-reference/*.html",
+        "developers-reference/developers-reference.pdf": "developers-reference/developers-*.html",
         "R/doc/manual/R-lang.pdf": "R/doc/manual/R-lang.html",
         "R/doc/manual/R-admin.pdf": "R/doc/manual/R-admin.html",
     },

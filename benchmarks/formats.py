@@ -14,10 +14,16 @@ import zipfile
 from collections.abc import Callable
 from typing import Any
 
-import didread
+from didread.content.parsing import examine
 from didread.testing.pages import pdf, prose
+from didread.values.results import Failure, Page
 
 URL = "https://site.example/file"
+
+
+def parse(body: bytes) -> Page | Failure:
+    """In this process, whose time is what is counted. `didread.parse` gives a PDF to another."""
+    return examine(body, URL, URL, 200, {}).result
 
 
 def _sentences(count: int) -> list[str]:
@@ -100,18 +106,18 @@ FILES: dict[str, tuple[Callable[[int], bytes], int, str]] = {
 def cost(body: bytes) -> str:
     """CPU time, and the most memory that Python held."""
     tracemalloc.start()
-    assert didread.parse(body, url=URL).status == "ok"
+    assert parse(body).status == "ok"
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     start = time.process_time()
-    didread.parse(body, url=URL)
+    parse(body)
     return f"{(time.process_time() - start) * 1000:,.0f} ms, {peak / 1e6:.1f} MB"
 
 
 def main() -> None:
     print("| Format | Usual size | Cost | At ten times the size |\n|---|---|---|---|")
     for name, (make, count, unit) in FILES.items():
-        didread.parse(make(2), url=URL)  # imports are not the file's cost
+        parse(make(2))  # imports are not the file's cost
         print(f"| {name} | {count:,} {unit} | {cost(make(count))} | {cost(make(10 * count))} |")
 
 

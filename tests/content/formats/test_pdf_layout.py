@@ -263,7 +263,7 @@ def test_a_small_pdf_cannot_take_gigabytes_through_parse(tmp_path):
         bomb.replace(b"/Contents 4 0 R", b"/Contents[%b]" % (b"5 0 R " * 30))
     )
     script = (
-        "import resource, sys, didread.workers.blocking as didread\n"
+        "import didread, resource, sys\n"
         "resource.setrlimit(resource.RLIMIT_DATA, (300_000_000,) * 2)  # to come to it sooner\n"
         "print(didread.parse(sys.stdin.buffer.read(), url='https://site.example/').is_error)"
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+import os
 import threading
 import time
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ LONGEST_SIDE = 2000  # pixels: about 170 to the inch on a page
 _SIDE_FOR_FINDING = 1280  # lines can be found at a lower resolution than they are read at
 _SURE = 0.9  # the usual score of print that was read right is above 0.97
 _LEAST_SCORE = 0.6
+_THREADS = min(max(1, (os.cpu_count() or 1) // 2), 4)
 _ENGINE = threading.Lock()
 
 
@@ -51,7 +53,7 @@ def _models() -> _Models:
             "Global.log_level": "critical",
             "Global.use_cls": False,
             "Det.limit_side_len": 64,
-            "EngineConfig.onnxruntime.intra_op_num_threads": 1,
+            "EngineConfig.onnxruntime.intra_op_num_threads": _THREADS,
             "EngineConfig.onnxruntime.inter_op_num_threads": 1,
         }
     )

@@ -24,7 +24,8 @@ def text(value: object, number_format: str | None) -> str:
         case bool():
             return str(value).upper()
         case int() | float():
-            return _number(value, _understood(number_format or ""))
+            # Excel takes no longer format than this.
+            return _number(value, _understood((number_format or "")[:255]))
         case datetime.datetime() if value.time() == datetime.time():
             return str(value.date())
     return str(value)
