@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 from statistics import median
 
+from didread.hosts.registry import HOSTS
 from didread.transcripts import audit
 
 DIDREAD = [sys.executable, "-P", "-m", "didread"]  # as `install` writes it
@@ -92,32 +93,76 @@ def scaling(folder: Path) -> None:
         previous = seconds
 
 
-def hook_events(folder: Path) -> None:
-    url = "https://site.test/page"
-    fetch = {"tool_name": "WebFetch", "tool_input": {"url": url, "prompt": "Sum up"}}
-    digest = {"code": 200, "url": url, "result": " ".join(_WORDS)}
+def events_of(host: str, folder: Path) -> dict[str, dict]:
+    """One turn, in which a stop with no web use comes before the fetch."""
+    url, page = "https://site.test/page", " ".join(_WORDS)
+    (record := folder / "record.jsonl").write_text('{"type": "event_msg", "payload": {}}\n' * 2000)
+    if host == "opencode":
+        ran, fetched = (
+            {
+                "type": "tool",
+                "tool": tool,
+                "state": {"status": "completed", "input": given, "output": page},
+            }
+            for tool, given in (("bash", {"command": "ls"}), ("webfetch", {"url": url}))
+        )
+        plain, checked = (
+            [
+                {"info": {"role": "assistant"}, "parts": [part]}
+                for part in (call, {"type": "text", "text": url})
+            ]
+            for call in (ran, fetched)
+        )
+        return {
+            "A prompt": {"event": "prompt", "prompt": "Hello"},
+            "A stop, with no web use": {"event": "idle", "messages": plain},
+            "Before a fetch": {"event": "tool", "tool": "webfetch", "args": {"url": url}},
+            "A stop that is checked": {"event": "idle", "messages": checked},
+        }
+    prompt, before, after, stop, answer, tool = (
+        ("BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "prompt_response", "web_fetch")
+        if host == "gemini-cli"
+        else (
+            "UserPromptSubmit",
+            "PreToolUse",
+            "PostToolUse",
+            "Stop",
+            "last_assistant_message",
+            "mcp__a__fetch",
+        )
+    )
+    fetch = {"tool_name": tool, "tool_input": {"url": url}, "tool_use_id": "t"}
     shell = {"tool_name": "Bash", "tool_input": {"command": "ls"}, "tool_response": f"{url} " * 99}
-    events = {
-        "A prompt": {"hook_event_name": "UserPromptSubmit", "prompt": "Hello"},
-        "Another tool's result": {"hook_event_name": "PostToolUse", **shell},
-        "A stop, with no web use": {"hook_event_name": "Stop", "last_assistant_message": "Hello"},
-        "Before a fetch": {"hook_event_name": "PreToolUse", **fetch},
-        "A fetch's result": {"hook_event_name": "PostToolUse", **fetch, "tool_response": digest},
-        "A stop that is checked": {
-            "hook_event_name": "Stop",
-            "last_assistant_message": f"See {url}",
+    stopped = {"hook_event_name": stop, "transcript_path": str(record), answer: f"See {url}"}
+    return {
+        "A prompt": {"hook_event_name": prompt, "prompt": "Hello"},
+        "Another tool's result": {"hook_event_name": after, **shell},
+        "A stop, with no web use": stopped,
+        "Before a fetch": {"hook_event_name": before, **fetch},
+        "A fetch's result": {
+            "hook_event_name": after,
+            **fetch,
+            "tool_response": f"{page} {url}?page=2",
         },
+        "A stop that is checked": stopped,
     }
-    times: dict[str, list[float]] = {name: [] for name in ("bare", *events)}
-    for _ in range(15):
-        times["bare"].append(run([sys.executable, "-c", "import json, sqlite3"])[0])
-        for name, event in events.items():
-            sent = json.dumps(event | {"session_id": "s"}).encode()
-            times[name].append(run([*DIDREAD, "hook", "claude-code"], sent, HOME=str(folder))[0])
-    bare = median(times.pop("bare"))
-    print(f"\n| Hook event | CPU | Times a bare start ({bare * 1000:.0f} ms) |\n|---|---|---|")
+
+
+def hook_events(folder: Path) -> None:
+    bare, times = [], {}
+    for number in range(9):
+        for host in HOSTS:
+            bare.append(run([sys.executable, "-c", "import json, sqlite3"])[0])
+            for name, event in events_of(host, folder).items():
+                sent = json.dumps(event | {"session_id": f"s{number}"}).encode()
+                seconds, _ = run([*DIDREAD, "hook", host], sent, HOME=str(folder))
+                times.setdefault(name, {}).setdefault(host, []).append(seconds)
+    start = median(bare)
+    print(f"\n| Times a bare start ({start * 1000:.0f} ms) | {' | '.join(HOSTS)} |")
+    print("|---" * (len(HOSTS) + 1) + "|")
     for name, taken in times.items():
-        print(f"| {name} | {median(taken) * 1000:.0f} ms | {median(taken) / bare:.1f} |")
+        cells = (f"{median(taken[host]) / start:.1f}" if host in taken else "" for host in HOSTS)
+        print(f"| {name} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from didread.errors import UsageError
+from didread.text.sent_back import is_our_complaint
 from didread.transcripts import files
 from didread.transcripts.formats import anthropic
 from didread.transcripts.outputs import text_of, unwrap
@@ -83,7 +84,7 @@ def _steps(record: dict[str, Any]) -> list[Step]:
     if text.startswith(_NOT_THE_USER):
         return prompt(text)
     if text.startswith(_SENT_BACK):
-        return [Aside("")]  # the links in our own complaint are no evidence of a read
+        return [Aside(text if is_our_complaint(text) else "")]  # its links are no evidence
     if record.get("isMeta") or record.get("isCompactSummary"):
         return [Aside(text)]
     steps = anthropic.heard(message.get("content"))

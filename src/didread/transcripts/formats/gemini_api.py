@@ -68,7 +68,9 @@ def _message(content: _Fields, beside: _Fields, usual_role: str) -> list[Step]:
         return [*replies, Aside(text)] if text else replies
     grounding = _snake(beside.get("grounding_metadata"))
     chunks = [fields_of(chunk.get("web")) for chunk in objects(grounding.get("grounding_chunks"))]
-    found = [*retrievals(beside.get("url_context_metadata")), *_hits(grounding, chunks)]
+    found = retrievals(beside.get("url_context_metadata"))
+    retrieved = {entry.url for entry in found}
+    found += (hit for hit in _hits(grounding, chunks) if hit.url not in retrieved)
     steps: list[Step] = [Graded(found)] if found else []
     cited = _cited(grounding, chunks, parts)
     return steps + [s for n, part in enumerate(parts) for s in _part(part, cited.get(n, []))]

@@ -90,17 +90,11 @@ _CAUSES = {
 def code_in(output: Output) -> Code | None:
     """Why the call failed, if its output says that it did."""
     text = output.text.strip()
-    if output.is_error or (is_notice(text) and not _is_data(output, text)):
+    if output.is_error or is_notice(text):
         return code_for(text)
     if text in _NOTHING:
         return Code.EMPTY_PAGE
     return stated_code(output.data) if len(text) < _LONGEST_NOTICE else None
-
-
-def _is_data(output: Output, text: str) -> bool:
-    """An API's own reply may speak of limits, as one on a user's plan does."""
-    is_report = not isinstance(output.data, dict) or _OF_A_REPORT & output.data.keys()
-    return not is_report and not _NOTICE.match(text)
 
 
 def is_notice(text: str) -> bool:

@@ -47,7 +47,9 @@ _CUT_SHORT = re.compile(
 # A notice passed on as it was, or a sentence that says what the page is.
 _ON_THE_PAGE = re.compile(
     r"\A(?![^.\n]* means )[^.\n]{1,32}(?:\.|$)|\b(?:page|content|site)(?: \w+){0,2}"
-    r" (?:shows|displays|returned|contains only|appears to be|is an?|is just|is only) [^.\n]+",
+    r" (?:shows|displays|returned|contains only|appears to be|is an?|is just|is only)"
+    r" (?![^.\n]{0,30}\b(?:guide|tutorial|article|post|reference|overview) (?:to|on|about|of))"
+    r"[^.\n]+",
     re.MULTILINE,
 )
 _HEADING = re.compile(r"#{1,2} (.+)")

@@ -39,11 +39,7 @@ class Grader:
         """As `entries`, for a caller that follows the whole run, other tools included."""
         if reply.output is None and not reply.is_error:
             return not_kept(request) or None
-        if (
-            request.purpose is Purpose.FETCH
-            and not reply.status
-            and self.saved.keep(request, output)
-        ):
+        if request.purpose is Purpose.FETCH and self.saved.keep(request, output):
             return [Entry(grade=Grade.SNIPPET, query=request.tool)]  # the web was used, no more
         if not reply.is_reshaped:
             return self.entries(request, output, reply.status)
@@ -71,7 +67,7 @@ class Grader:
             return [Entry(grade=Grade.UNKNOWN, query=request.tool)]
         if target := fetches.redirect_in(output.text):
             return self._redirected(request.urls[0], target)
-        if not status and names_for_a_copy(request, output):
+        if names_for_a_copy(request, output):
             return [Entry(grade=Grade.OPAQUE, url=url) for url in request.urls]
         return [self._linked(e) for e in fetches.entries(request, output, status, self._windows)]
 

@@ -19,6 +19,7 @@ _SAYS_SO = re.compile(
     r"|under|as|in|at)\b",
     re.IGNORECASE | re.MULTILINE,
 )
+_ALSO_SAVED = re.compile(r"\balso saved to ([^\]\n]+)\]")  # Claude Code, below a summary of a PDF
 _WHERE = re.compile(r"(?:saved|local|file|output)_?(?:to|as|path|file)", re.IGNORECASE)
 _FILE = re.compile(r"(?<![\w.-])[\w-]++(?:\.\w{1,8})++(?![\w/])")
 _KEY = re.compile(r"\b(?:key|id|name|handle|variable)\W{1,4}([\w.-]*\w)", re.IGNORECASE)
@@ -27,7 +28,8 @@ _LINK = re.compile(r"https?://\S+")
 
 def names_for_a_copy(request: Request, output: Output) -> set[str]:
     """What the copy may be called, if this reply only says where the page was put."""
-    if len(output.text) > _LONGEST_NOTICE or "<untrusted-web-text-" in output.text:
+    is_the_page = "<untrusted-web-text-" in output.text or "prompt" in request.arguments
+    if is_the_page or len(output.text) > _LONGEST_NOTICE:
         return set()
     fields = fields_of(output.data)
     names_a_file = any(_WHERE.fullmatch(str(key)) and value for key, value in fields.items())
@@ -48,6 +50,8 @@ class SavedPages:
         """Whether this reply was only a notice of a copy."""
         if names := names_for_a_copy(request, output):
             self._names.update(dict.fromkeys(request.urls, names))
+        elif also := _ALSO_SAVED.search(output.text[-600:]):
+            self._names.update(dict.fromkeys(request.urls, {*_FILE.findall(also[1])}))
         return bool(names)
 
     def all_opened(self) -> list[str]:

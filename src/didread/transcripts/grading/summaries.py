@@ -16,7 +16,7 @@ _GIVEN = (
     r"|requested)"
 )
 _MATERIAL = (
-    rf"(?:\b(?:the|this|that) (?:{_GIVEN} )?(?:(?:web|html|page|webpage) ?){{0,2}}"
+    rf"(?:\b(?:the|this|that) (?:{_GIVEN} )?(?:(?:web|html|page|pdf) ?){{0,2}}"
     r"(?:page|content|text|url|link|document|html|material|response|excerpt|input)"
     r"|\bwhat|\ball|\bit|\bthis(?= (?:is|appears|seems|looks)))"
     rf"(?: (?:that )?(?:you|I)(?:['’]ve| have)? (?:{_GIVEN}|gave me|can see|got)"
@@ -56,6 +56,12 @@ _WAS_MISSING = re.compile(
     re.IGNORECASE,
 )
 _HAD_NO_PROSE = re.compile(rf"{_MATERIAL}{_IS} {_NO_PROSE}{_AND_NO_MORE}", re.IGNORECASE)
+_WAS_BINARY = re.compile(
+    rf"{_MATERIAL}{_IS} [^.\n]{{0,50}}?\b(?:binary|corrupted|encoded|compressed)\b[^.\n]{{0,60}}?"
+    r"\b(?:pdf|data|streams?|format)\b",
+    re.IGNORECASE,
+)
+_NOT_READABLE = re.compile(r"\b(?:not|than) (?:human.)?readable", re.IGNORECASE)
 _COULD_NOT = re.compile(
     r"\bI(?:['’]m| am| was)? (?:\w+ )?(?:cannot|can['’]t|could ?n[o']t|unable|not able"
     r"|do ?n[o'’]t see)"
@@ -77,6 +83,8 @@ def code_in(summary: str, url: str) -> Code | None:
         )
         if is_of_the_page and not _SUPPOSED.search(opening, 0, found.start()):
             return Code.SOFT_404
+    if _WAS_BINARY.search(opening) and (could_not or _NOT_READABLE.search(opening)):
+        return Code.UNREADABLE
     if could_not and _HAD_NO_PROSE.search(opening) and not _IS_CODE.search(url):
         return Code.EMPTY_PAGE
     return None
