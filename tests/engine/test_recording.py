@@ -211,7 +211,7 @@ def test_what_stands_outside_the_fence_is_short():
     [
         ("entries.entry", None),
         ("gaps.spans", "STORE_DOWN"),
-        ("versions.page", "TRUNCATED"),
+        ("copies.page", "TRUNCATED"),
         ("memos.value", "TRUNCATED"),
     ],
 )

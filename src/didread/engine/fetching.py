@@ -11,7 +11,7 @@ from didread.engine.fallback import Chain
 from didread.engine.recent import Recent
 from didread.engine.spending import Spending
 from didread.engine.state import TaskState
-from didread.engine.versions import Version, Versions
+from didread.engine.versions import Versions
 from didread.providers.protocol import Services
 from didread.values.attempts import Attempt
 from didread.values.codes import Code, Status
@@ -27,7 +27,7 @@ class Fetching:
         self._parsers = services.parsers
         self._chain = chain
         self._cache = Cache(services.store, settings.cache_chars)
-        self._versions: Recent[Version] = Recent(settings.cache_chars)
+        self._copies: Recent[Page] = Recent(settings.cache_chars)
         self._pauses = services.pauses
         self._under_way: dict[str, asyncio.Future[Page | Failure | None]] = {}
         # A page got under looser rules must never reach a caller with stricter ones.
@@ -41,8 +41,7 @@ class Fetching:
 
     def versions(self, state: TaskState) -> Versions:
         """A server makes a stored task anew for each call, so those share what is in memory."""
-        near = self._versions if state.is_lasting else Recent(self._settings.cache_chars)
-        return Versions(state, self._rules, near)
+        return Versions(state, self._rules, self._copies, self._settings.cache_chars)
 
     async def get(self, spending: Spending, request: ReadRequest) -> Page | Failure:
         """Raises `TimeoutError` if another's read of the same URL outlasts the deadline."""

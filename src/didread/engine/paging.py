@@ -59,11 +59,14 @@ class Cut:
         lack = page.code or (
             Code.TRUNCATED if unseen.after else None if view.text else Code.EXCERPT
         )
-        entry = replace(
-            page_entry(page, page.requested_url, view.text, lack),
+        entry = page_entry(
+            page,
+            page.requested_url,
+            view.text,
+            lack,
             sought=view.sought,
-            left_out=0 if self.asked.whole else page.left_out,
             version=source.version,
+            is_whole=self.asked.whole,
         )
         entries.append(tx, task, entry, delivery, source.id, view.spans)
         return unseen

@@ -147,7 +147,6 @@ class Reading:
             page, begins, replaces = await self._get(read, request, asked)
         if isinstance(page, Failure):
             return page
-        page = replace(page, requested_url=read.requested_url)
         cut = await paging.cut(page, asked, asked.max_chars, replaces.page if replaces else None)
         # A failure says "You have not read it", which must be true.
         if asked.is_window and not cut.view.text and not await _has_shown(read, page.url):
@@ -161,16 +160,18 @@ class Reading:
         held, seconds = await self.versions.held(request.url), self.settings.cache_seconds
         if held and held.serves(request, asked, seconds):
             read.spending.log(Attempt(time.time(), "cache", request.url, held.page.code or ""))
-            return held.aged, None, None
+            return replace(held.page, requested_url=read.requested_url, age=held.age), None, None
         page = await self.fetching.get(read.spending, request)
         if isinstance(page, Failure):
             if held and request.refresh and page.status is Status.SKIP:
                 await self.versions.release(request.url)
             return page, None, None
+        page = replace(page, requested_url=read.requested_url)
         if not held and page.url != request.url:  # another way to a page that the task has begun
             held = await self.versions.held(page.url)
             if held and held.serves(request, asked, seconds):
-                page = replace(held.aged, aliases=page.aliases)
+                typed, aliases = page.requested_url, page.aliases
+                page = replace(held.page, requested_url=typed, aliases=aliases, age=held.age)
                 return page, replace(held, page=page, asked_for=request.url), None
         return page, Version.of(page, request), held
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
 
 from didread.engine.cache import Memo, hashed
 from didread.engine.recent import Recent
@@ -15,6 +16,7 @@ from didread.values.results import Page
 
 _PLAINLY = hashed(repr((None, None, None)))[:8]
 _DAY = 86_400
+_ORDINARY_CHARS = 200_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,16 +33,12 @@ class Version:
         return cls(page, now - (page.age or 0), now, _how(request), request.url)
 
     @property
-    def aged(self) -> Page:
-        return replace(self.page, age=time.time() - self.made)
+    def age(self) -> float:
+        return time.time() - self.made
 
     @property
-    def stamp(self) -> str:
-        return f"{self.how} {self.began!r} {hashed(self.page.url)[:8]}"
-
-    @property
-    def memo(self) -> Memo:
-        return Memo(self.page, self.made, self.began)
+    def size(self) -> int:
+        return Memo(self.page, 0, 0).size
 
     def serves(self, request: ReadRequest, asked: ViewRequest, cache_seconds: float) -> bool:
         """An offset means nothing in another version. Other views may start over in time."""
@@ -58,11 +56,12 @@ def _how(request: ReadRequest) -> str:
 class Versions:
     """A stored task's are in the store. Another's are objects, until they take too much room."""
 
-    def __init__(self, state: TaskState, rules: str, near: Recent[Version]) -> None:
+    def __init__(self, state: TaskState, rules: str, copies: Recent[Page], room: int) -> None:
+        """`copies` are those of the store that this process has in memory."""
         self._state = state
         self._rules = rules
-        self._near = near
-        self._stamps: dict[str, str] = {}  # by address, of those that were never written
+        self._copies = copies
+        self._unwritten: Recent[Version] = Recent(room)  # by final URL
         self._finals: dict[str, str] = {}
 
     async def held(self, url: str) -> Version | None:
@@ -70,23 +69,20 @@ class Versions:
         if not state.is_lasting:
             if url not in self._finals:
                 return None
-            if kept := self._near.get(self._stamps[final]):
+            if kept := self._unwritten.get(final):
                 return kept
-        address = self._address(final)
-        found = await state.database.run(versions.find, state.id, address, self._near)
-        if found and not found[1] and not self._near.get(found[0]):  # it has just been evicted
-            found = await state.database.run(versions.find, state.id, address, ())
-        if not found:
+        if not (
+            held := await state.database.run(versions.find, state.id, _address(self._rules, final))
+        ):
             return None
-        stamp, value = found
-        if not value:
-            return self._near.get(stamp)
-        if not ((memo := Memo.loads(value, url)) and isinstance(memo.result, Page)):
-            return None
-        version = Version(memo.result, memo.made, memo.expires, stamp.split()[0], url)
-        if state.is_lasting:
-            self._near.put(stamp, version, memo.size)
-        return version
+        if not (page := self._copies.get(held.copy)):
+            memo = Memo.loads(await state.database.run(versions.page, held.copy), url)
+            if not (memo and isinstance(memo.result, Page)):
+                await state.database.run(versions.discard, held.copy)
+                return None
+            page = memo.result
+            self._copies.put(held.copy, page, memo.size)
+        return Version(page, held.made, held.began, held.how, url)
 
     def write(self, tx: Transaction, version: Version) -> None:
         """Part of the transaction that records its first view."""
@@ -95,29 +91,43 @@ class Versions:
 
     def hold(self, version: Version) -> None:
         """Once that transaction is through."""
-        evicted = self._near.put(version.stamp, version, version.memo.size)
-        if not self._state.is_lasting:
-            final = version.page.url
-            self._finals[version.asked_for] = self._finals[final] = final
-            self._stamps[final] = version.stamp
-            for old in evicted:
-                if self._stamps[old.page.url] == old.stamp:
-                    self._state.database.run_blocking(self._write, old)
+        page = version.page
+        if self._state.is_lasting:
+            self._copies.put(_copy_id(page), page, version.size)
+            return
+        self._finals[version.asked_for] = self._finals[page.url] = page.url
+        for evicted in self._unwritten.put(page.url, version, version.size):
+            self._state.database.run_blocking(self._write, evicted)
 
     def put_back(self, tx: Transaction, version: Version) -> None:
         """Its successor was never delivered."""
         self._write(tx, version)
-        if not self._state.is_lasting:
-            self._stamps[version.page.url] = version.stamp
+        self._unwritten.drop(version.page.url)
 
     async def release(self, url: str) -> None:
         self._finals.pop(url, None)
-        await self._state.database.run(versions.drop, self._state.id, self._address(url))
+        await self._state.database.run(versions.drop, self._state.id, _address(self._rules, url))
 
     def _write(self, tx: Transaction, version: Version) -> None:
-        task, final = self._state.id, self._address(version.page.url)
-        versions.put(tx, task, final, version.stamp, version.memo.dumps(version.asked_for))
-        versions.lead(tx, task, {self._address(version.asked_for)} - {final}, final)
+        task, page = self._state.id, version.page
+        final = _address(self._rules, page.url)
+        held = versions.Held(_copy_id(page), version.made, version.began, version.how)
+        versions.put(tx, task, final, held, lambda: Memo(page, 0, 0).dumps(version.asked_for))
+        versions.lead(tx, task, {_address(self._rules, version.asked_for)} - {final}, final)
 
-    def _address(self, url: str) -> str:
-        return hashed(f"{self._rules} {urls.redact(urls.without_fragment(url))}")
+
+@lru_cache(maxsize=4096)
+def _address(rules: str, url: str) -> str:
+    return hashed(f"{rules} {urls.redact(urls.without_fragment(url))}")
+
+
+def _copy_id(page: Page) -> str:
+    facts = page.url, page.aliases, page.code, page.title, page.note, page.doubt, page.archived
+    return hashed(f"{facts} {_digest(page.text)} {_digest(page.whole_text)}")
+
+
+def _digest(text: str) -> str:
+    return _remembered_digest(text) if len(text) <= _ORDINARY_CHARS else hashed(text)
+
+
+_remembered_digest = lru_cache(maxsize=256)(hashed)

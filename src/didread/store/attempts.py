@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from didread.store.database import Transaction
 from didread.text import urls
+from didread.text.echoes import redacted
 from didread.text.words import one_line
 from didread.values.attempts import Attempt
 from didread.values.budget import from_millionths, to_millionths
@@ -46,16 +47,16 @@ def append(tx: Transaction, task: str, attempt: Attempt) -> None:
         urls.host(attempt.target),
         attempt.at,
         attempt.provider,
-        one_line(urls.redact(attempt.target), 2000),
+        one_line(redacted(attempt.target), 2000),
         str(attempt.code),
         attempt.upstream_status,
         one_line(attempt.request_id),
         attempt.seconds,
-        one_line(urls.redact(attempt.detail[:100_000]), 500),
+        one_line(redacted(attempt.detail[:100_000]), 500),
         int(attempt.retryable),
         int(attempt.counted),
         to_millionths(attempt.cost),
-        attempt.view and one_line(urls.redact(attempt.view)),
+        attempt.view and one_line(redacted(attempt.view)),
     )
 
 

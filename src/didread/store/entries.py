@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from didread.errors import UsageError
 from didread.store.database import Transaction
-from didread.text import urls
-from didread.text.echoes import Echoes
+from didread.text.echoes import Echoes, redacted
 from didread.text.spans import Span, gaps
 from didread.text.words import printable
 from didread.values.codes import Code
@@ -37,9 +36,9 @@ def append(
     facts = entry.to_json()
     facts.pop("text", None)
     for name in facts.keys() & {"url", "query", "title", "sought"}:
-        facts[name] = _redacted(facts[name])
+        facts[name] = redacted(facts[name])
     if entry.aliases:
-        facts["aliases"] = [*map(_redacted, entry.aliases)]
+        facts["aliases"] = [*map(redacted, entry.aliases)]
     tx.execute(
         "INSERT INTO entries (task, source, entry, text, delivery, spans)"
         " VALUES (?, ?, ?, ?, ?, ?)",
@@ -50,10 +49,6 @@ def append(
         delivery,
         json.dumps(spans) if source else None,
     )
-
-
-def _redacted(text: str) -> str:
-    return urls.redact(text) if any(mark in text for mark in "/@=%") else text
 
 
 def mark_seen(

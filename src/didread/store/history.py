@@ -21,6 +21,7 @@ from didread.store import (
     open_store,
     tasks,
     turns,
+    versions,
 )
 from didread.store.attempts import Tally
 from didread.store.tasks import TaskRecord
@@ -99,7 +100,9 @@ class History:
         run(accounts.prune, before)
         run(memos.sweep, sys.maxsize)
         # A transaction each, so that calls under way never wait for long.
-        return sum(run(tasks.delete_if_unused, task, before) for task in run(tasks.unused, before))
+        gone = sum(run(tasks.delete_if_unused, task, before) for task in run(tasks.unused, before))
+        run(versions.sweep)
+        return gone
 
 
 def _days_ago(days: float) -> float:

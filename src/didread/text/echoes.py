@@ -12,6 +12,7 @@ from functools import lru_cache
 
 from didread.text.redaction import redact, without_password
 
+_USUAL_LENGTH = 500
 _MARK = re.compile(r"(redacted-[0-9a-f]{6})")
 _PASSWORD = re.compile(r":([^/:@]++)@")
 _LIKE_NO_WORD = re.compile(r"(?=.*?[0-9]).{12}")
@@ -38,6 +39,14 @@ class Echoes:
         for secret, mark in self._marks.items():
             text = text.replace(_mask(secret, mark), secret)
         return text
+
+
+def redacted(text: str) -> str:
+    """`redact`, for the URLs and titles that every view of a page writes again."""
+    return _remembered(text) if len(text) <= _USUAL_LENGTH else redact(text)
+
+
+_remembered = lru_cache(maxsize=4096)(redact)
 
 
 def _mask(secret: str, mark: str) -> str:

@@ -116,7 +116,16 @@ def entries_for(result: Result) -> list[Entry]:
     raise TypeError(f"Cannot record a {type(result).__name__}.")
 
 
-def page_entry(page: Page, requested_url: str, shown: str, lack: Code | None) -> Entry:
+def page_entry(
+    page: Page,
+    requested_url: str,
+    shown: str,
+    lack: Code | None,
+    *,
+    sought: str = "",
+    version: str = "",
+    is_whole: bool = False,
+) -> Entry:
     """`lack` says why the model has not seen the whole page, if it has not."""
     led_here = dict.fromkeys((requested_url, *page.aliases))
     return Entry(
@@ -125,7 +134,9 @@ def page_entry(page: Page, requested_url: str, shown: str, lack: Code | None) ->
         code=lack or "",
         title=one_line(page.title, LONGEST_SHOWN_TITLE),
         text=shown,
-        left_out=page.left_out,
+        sought=sought,
+        version=version,
+        left_out=0 if is_whole else page.left_out,
         archived=page.archived or "",
         aliases=tuple(url for url in led_here if url and url != page.url),
     )

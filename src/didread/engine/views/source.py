@@ -5,8 +5,9 @@ from __future__ import annotations
 import bisect
 import hashlib
 import re
-from dataclasses import replace
-from functools import cached_property, lru_cache
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Generic, TypeVar
 
 from didread.engine.views import json_paths
 from didread.engine.views.links import Shortened, shortened
@@ -20,6 +21,19 @@ _ORDINARY_CHARS = 200_000
 _PAGE_ANCHOR = re.compile(r"page=([0-9]{1,6})")
 _PAGE_HEADING = re.compile(r"Page [0-9]+")
 
+T = TypeVar("T")
+
+
+class _once(Generic[T]):  # noqa: N801
+    """`cached_property` without its lock, with which in 3.11 a long page holds up all others."""
+
+    def __init__(self, work: Callable[[Source], T]) -> None:
+        self._work = work
+
+    def __get__(self, source: Source, _: object = None) -> T:
+        vars(source)[self._work.__name__] = value = self._work(source)
+        return value
+
 
 class Source:
     """A page's main text, or with `whole` all its visible text."""
@@ -32,26 +46,26 @@ class Source:
         self._short = shortened(text, page.url) if page.title else Shortened(text, [], [])
         self.text = self._short.text
 
-    @cached_property
+    @_once
     def id(self) -> str:
         """Equal in every process, though only one may know a secret that the page repeats."""
         version = f"{urls.identity(self.page.url)} {Echoes(self.page.url).masked(self.text)}"
         return hashlib.sha256(version.encode(errors="surrogatepass")).hexdigest()[:32]
 
-    @cached_property
+    @_once
     def version(self) -> str:
         """Menus and advertisements change with every fetch, so only the main text counts."""
         return source_of(self.page, whole=False).id[:12] if self.is_whole else self.id[:12]
 
-    @cached_property
+    @_once
     def structure(self) -> Structure:
         return Structure(self.text)
 
-    @cached_property
+    @_once
     def is_json(self) -> bool:
         return json_paths.is_json(self.text)
 
-    @cached_property
+    @_once
     def rest(self) -> str:
         """The visible lines that the text lacks, with the title if it is one of them."""
         page = self.page
@@ -73,12 +87,12 @@ class Source:
             offset = next((at for at in found if at >= 0), offset)
         return min(self._short.moved(offset), len(self.text))
 
-    @cached_property
+    @_once
     def anchored(self) -> frozenset[int]:
         """The offsets that a fragment can name."""
         return frozenset(() if self.is_whole else map(self.placed, self.page.anchors.values()))
 
-    @cached_property
+    @_once
     def headings(self) -> list[Heading]:
         """The document's bookmarks if it has any, in the order of the text."""
         if self.page.bookmarks and not self.is_whole:
@@ -98,7 +112,7 @@ class Source:
         at = bisect.bisect_left(self._pages, (offset + 1,)) - 1
         return self._pages[at][1] if at >= 0 else None
 
-    @cached_property
+    @_once
     def _pages(self) -> list[tuple[int, int]]:
         anchors = self.page.anchors
         if self.is_whole or "page=1" not in anchors:
@@ -113,13 +127,33 @@ class Source:
         return f"{place} {without_link_targets(about)}".rstrip()
 
 
+class _Same:
+    """A page as a key: equal to another that has the same text at the same address."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self._key = page.url, page.title, page.text, page.whole_text
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        if not (isinstance(other, _Same) and self._key == other._key):
+            return False
+        ours, theirs = self.page, other.page
+        return (ours.anchors, ours.bookmarks) == (theirs.anchors, theirs.bookmarks)
+
+
 def source_of(page: Page, *, whole: bool) -> Source:
     """The same one for each view of a page, so that it is worked out once."""
     is_ordinary = len(page.text) + len(page.whole_text) <= _ORDINARY_CHARS
     kept = _ordinary_source if is_ordinary else _large_source
-    bare = replace(page, age=None, requested_url="", aliases=())
-    return kept(bare, whole=whole and bool(page.whole_text))
+    return kept(_Same(page), whole=whole and bool(page.whole_text))
 
 
-_ordinary_source = lru_cache(maxsize=128)(Source)
-_large_source = lru_cache(maxsize=4)(Source)
+def _source(key: _Same, *, whole: bool) -> Source:
+    return Source(key.page, whole=whole)
+
+
+_ordinary_source = lru_cache(maxsize=256)(_source)
+_large_source = lru_cache(maxsize=8)(_source)

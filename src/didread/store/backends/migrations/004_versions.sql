@@ -14,9 +14,18 @@ CREATE TABLE versions (
     task TEXT NOT NULL,
     address TEXT NOT NULL,
     final TEXT NOT NULL,
-    stamp TEXT NOT NULL,
-    page TEXT NOT NULL,
+    copy_id TEXT NOT NULL,
+    made DOUBLE PRECISION NOT NULL,
+    began DOUBLE PRECISION NOT NULL,
+    how TEXT NOT NULL,
     PRIMARY KEY (task, address)
+);
+CREATE INDEX versions_by_copy ON versions (copy_id);
+
+-- Each such page once, under the hash of its content, however many tasks are reading it.
+CREATE TABLE copies (
+    id TEXT PRIMARY KEY,
+    page TEXT NOT NULL
 );
 
 -- The view that a read asked for.
