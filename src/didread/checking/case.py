@@ -22,7 +22,7 @@ from didread.checking.wording import as_words
 from didread.values.ledger import Grade
 
 LONGEST_CLAIM = 1000  # for finding evidence
-_RETELLING = 0.5  # the share of an answer's sentences that follow a page closely
+_RETELLING = 0.35  # the share of an answer's sentences that follow a page closely
 
 
 class Case:
@@ -99,6 +99,8 @@ class Case:
         return self.require_citations and bool(self.record.this_turn)
 
     def is_from_the_pages(self, claim: Claim) -> bool:
+        if claim.is_advice:
+            return claim.follows_a_page
         if self.is_all_from_the_pages:
             return True
         return claim.basis > Basis.NONE or claim.follows_a_page or self._retells_the_pages

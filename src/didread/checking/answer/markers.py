@@ -171,7 +171,9 @@ class _Listing:
         entries = self._by_name[name]
         links = self._links_in(entries[min(bisect_left(entries, (place,)), len(entries) - 1)])
         written_out = [link for link in links if link.form in (Form.LINKED, Form.BARE)]
-        return [link.url for link in (written_out or links)[:3]]
+        # Beside a page's address, a bare site is only the name of its publisher.
+        pages = [link for link in written_out if link.url.rstrip("/").count("/") > 2]
+        return [link.url for link in (pages or written_out or links)[:3]]
 
     def authors_and_years(self, blocks: list[AnswerBlock]) -> Iterator[Link]:
         works = {}

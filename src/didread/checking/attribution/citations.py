@@ -172,7 +172,7 @@ class _Setting:
 
     def _is_a_step(self) -> bool:
         """As in "go to LINK and copy your token"."""
-        is_step = self._says("step", f"{self._before} LINK{self._after}".strip())
+        is_step = self._says("step", f"{self._before}LINK{self._after}".strip())
         return is_step and not (self.sentence.is_entry or self._is_attributed_to())
 
     def _names_a_publisher(self, record: Record) -> bool:

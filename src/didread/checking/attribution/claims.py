@@ -14,7 +14,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from didread.checking.answer.document import Document, Sentence
-from didread.checking.answer.layout import BLANK, AnswerBlock, Shape
+from didread.checking.answer.layout import BLANK, AnswerBlock, Shape, masked
 from didread.checking.attribution.citations import Cite
 from didread.checking.attribution.naming import Names, as_a_link
 from didread.checking.evidence import scorer
@@ -49,6 +49,7 @@ class Claim:
     wanted: Wanted
     language: str
     shelf: Shelf
+    is_advice: bool = False  # then it is the writer's own, unless it follows a page
 
     @cached_property
     def shares_a_language(self) -> bool:
@@ -65,7 +66,8 @@ class Claim:
     def compared(self) -> list[Source]:
         """Its own pages, then the likeliest of the rest."""
         own = self.pages[:_MOST_OWN]
-        return list(dict.fromkeys([*own, *self.shelf.closest(self.wanted, _MOST_COMPARED)]))
+        closest = self.shelf.closest(self.wanted, _MOST_COMPARED)
+        return list(dict.fromkeys([*own, *closest])) or self.shelf.read[-1:]
 
     def overlap(self, page: Source) -> Overlap:
         if page not in self._overlaps:
@@ -119,8 +121,9 @@ class Claims:
                 placed[sentence] = basis, pages = self._own_basis(sentence) or around
                 around = min(basis, Basis.PARAGRAPH), pages or around[1]
                 if sentence not in self.recalled and self._states_something(sentence, basis):
-                    wanted = Wanted(sentence.statement.replace(BLANK, ""), prompt)
-                    yield Claim(sentence, basis, pages, wanted, language, self._shelf)
+                    wanted = Wanted(self._content(sentence, basis), prompt)
+                    is_advice = basis < Basis.SAID and self._speaks("advice", sentence)
+                    yield Claim(sentence, basis, pages, wanted, language, self._shelf, is_advice)
 
     def _own_basis(self, sentence: Sentence) -> tuple[Basis, list[Source]] | None:
         if cites := self._backing.get(sentence):
@@ -135,6 +138,11 @@ class Claims:
                 ]
         return (Basis.SAID, []) if self._says("page_tells", sentence.words) else None
 
+    def _content(self, sentence: Sentence, basis: Basis) -> str:
+        """Without a page's name, which that page holds whatever is said of it."""
+        names = self._names.in_text(sentence.statement) if basis is Basis.NAMED else ()
+        return masked(sentence.statement, ((n.start, n.end, "") for n in names)).replace(BLANK, "")
+
     def _states_something(self, sentence: Sentence, basis: Basis) -> bool:
         if basis is Basis.CITED:
             return True
@@ -142,10 +150,13 @@ class Claims:
             ("?", "？")
         ):
             return False
+        return basis >= Basis.SAID or not self._speaks("own_view", sentence)
+
+    def _speaks(self, cue: str, sentence: Sentence) -> bool:
+        """In its own words, or in those that lead in to its list."""
         is_listed = sentence.block.shape is not Shape.PARAGRAPH
         lead = self._document.lead_of(sentence) if is_listed else None
-        own_words = (self._says("own_view", s.words) for s in (sentence, lead) if s)
-        return basis >= Basis.SAID or not any(own_words)
+        return any(self._says(cue, each.words) for each in (sentence, lead) if each)
 
     @cached_property
     def recalled(self) -> set[Sentence]:

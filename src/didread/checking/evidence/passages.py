@@ -77,8 +77,8 @@ class Shown:
 
     def numbers_near(self, digits: str) -> Numbers:
         """In a long text, only the numbers around these very digits: far less to go through."""
-        if self.is_short:
-            return self.numbers
+        if self.is_short or len(self._near) * _SHORT_TEXT > len(self.text) * 4:
+            return self.numbers  # by now, reading it all once is the cheaper way
         if digits not in self._near:
             self._near[digits] = self._numbers_around(digits)
         return self._near[digits]

@@ -6,6 +6,7 @@ import re
 from functools import cached_property
 from urllib.parse import unquote
 
+from didread.checking.evidence.numbers import Numbers
 from didread.checking.evidence.passages import Shown
 from didread.text import urls, words
 from didread.values.codes import Code
@@ -112,6 +113,11 @@ class Source:
         entries.sort(key=lambda entry: entry.grade is Grade.SNIPPET)
         titles = dict.fromkeys(entry.title for entry in entries)
         return Shown("\n".join(filter(None, [*dict.fromkeys(e.text for e in entries), *titles])))
+
+    @cached_property
+    def address(self) -> Numbers:
+        """A date or a version may stand only there."""
+        return Numbers(self.url)
 
     @cached_property
     def unseen(self) -> Shown:

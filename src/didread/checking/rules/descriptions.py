@@ -121,7 +121,8 @@ class _Reader:
         elif names_another and not linked and self._says("page_noun", words):
             return None, None
         meant = subject or self._in_general
-        if meant and not is_told:
+        is_cited = any(cite.source.was_read for cite in self._case.backing.get(sentence, ()))
+        if meant and not is_told and not (is_cited and not self._says("it_points_back", words)):
             is_told = self._tells("it_tells", words) and (
                 meant.is_a_page or self._says("page_tells", words)
             )

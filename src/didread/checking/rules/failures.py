@@ -17,6 +17,8 @@ def hidden_failures(case: Case) -> Iterator[Finding]:
         if is_reported or case.disclosures.cover_failure(source):
             continue
         was_asked = source in case.record.asked and source.grade is not Grade.FULL
+        is_as_good_as_a_hit = source.was_a_hit and not case.require_citations
+        matters = was_asked or (is_baseless and not is_as_good_as_a_hit)
         verb = "was stopped" if source.was_read or not source.url else "could not be read"
         if not source.url and source.failure and source.failure.code not in STOPS:
             verb = "failed"
@@ -25,7 +27,7 @@ def hidden_failures(case: Case) -> Iterator[Finding]:
             printed(source.url) or "A search",
             f"{verb}{code_of(source)}, and the answer does not say so",
             url=source.url or None,
-            level=Level.ERROR if was_asked or is_baseless else _lesser_level(case, source),
+            level=Level.ERROR if matters else _lesser_level(case, source),
         )
 
 

@@ -63,7 +63,7 @@ def check_figures(case: Case) -> Iterator[Finding]:
 
 
 def _pages_for(claim: Claim) -> list[Source]:
-    return claim.pages if claim.basis is Basis.CITED else claim.compared or claim.shelf.read[-1:]
+    return claim.pages if claim.basis is Basis.CITED else claim.compared
 
 
 def _is_shown(figure: _Figure, claim: Claim, case: Case) -> bool:
@@ -77,8 +77,7 @@ def _is_shown(figure: _Figure, claim: Claim, case: Case) -> bool:
             ):
                 return True
             is_held = True
-    addresses = Numbers(" ".join(page.url for page in pages))
-    if any(map(figure.is_in, (case.record.prompt.numbers, addresses))):
+    if any(map(figure.is_in, (case.record.prompt.numbers, *(page.address for page in pages)))):
         return True
     if claim.basis is Basis.CITED or is_held:
         return False

@@ -37,7 +37,7 @@ def judged_claims(case: Case) -> Iterator[Finding]:
 
 
 def _pages(claim: Claim) -> list[Source]:
-    pages = claim.pages if claim.basis >= Basis.NAMED else claim.compared or claim.shelf.read
+    pages = claim.pages if claim.basis >= Basis.NAMED else claim.compared
     return [page for page in pages if page.is_held][:_MOST_PAGES]
 
 

@@ -31,7 +31,7 @@ _MADE_UP = re.compile(
     r"(?<![^\s=(])[^\s=(]*?(?:/|\.(?:[a-z]{1,2}|json|toml|ya?ml|txt|csv|html|css|[jt]sx|env)\b)\S*"
     r"|\"[^\"]*\"|'[^']*'|\b(?i:my|your|foo|bar|baz|example|some)\w*"
 )
-_LITERALS = ("true", "false", "null", "none", "nil")
+_LITERALS = ("true", "false", "null", "none", "nil", "else", "return")
 _TELLING = 0.5
 _LONGEST_CODE = 200
 
@@ -66,7 +66,7 @@ def _missing_names(claim: Claim, case: Case) -> Iterator[Span]:
             is_a_subject = " " in name[0] or _SPEAKS.match(text, name.end())
             parts = [word for word in parts if is_a_subject and not is_ordinary(word[0])]
         if _ENDS_A_LABEL.match(text, name.end()):  # whose capitals are for show
-            parts = [word for word in parts if not (is_common(word[0]) or is_ordinary(word[0]))]
+            continue
         if claim.basis < Basis.NAMED and all(is_ordinary(word[0]) for word in parts):
             continue
         missing = [word for word in parts if not _is_shown(word[0], claim, case)]

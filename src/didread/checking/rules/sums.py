@@ -9,7 +9,7 @@ from itertools import accumulate, permutations
 
 from didread.checking.answer.document import Document, Sentence
 from didread.checking.answer.layout import Shape
-from didread.checking.evidence.numbers import Number, Reading, numbers_in
+from didread.checking.evidence.numbers import Number, Reading, numbers_in, spelled_numbers_in
 from didread.checking.evidence.passages import fold_in_place
 
 _MOST_OPERANDS = 8
@@ -45,7 +45,8 @@ class Sums:
 
     @cached_property
     def _asked(self) -> list[Number]:
-        return [n for n in numbers_in(fold_in_place(self._prompt[-1000:])) if n.readings][-4:]
+        asked = fold_in_place(self._prompt[-1000:])
+        return [n for n in (*spelled_numbers_in(asked), *numbers_in(asked)) if n.readings][-4:]
 
     @cached_property
     def _totals(self) -> dict[str, list[float]]:

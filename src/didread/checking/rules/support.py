@@ -33,7 +33,7 @@ def check_support(case: Case) -> Iterator[Finding]:
     says = case.document.wording.says
     weak: list[Claim] = []
     for claim in case.claims:
-        if not claim.is_comparable:
+        if claim.is_advice or not claim.is_comparable:
             continue
         own = claim.pages if claim.basis >= Basis.NAMED else claim.compared
         if not own or not all(page.was_read for page in claim.pages):
