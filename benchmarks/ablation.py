@@ -14,13 +14,11 @@ from tests.checking import cases
 
 HEURISTICS = [
     "attribution.voice._has_the_signs",
-    "attribution.admissions._is_stuck",
     "attribution.admissions.is_in_a_story",
     "attribution.disclosures.hints_at_failure",
     "attribution.disclosures.Disclosures._frames_a_claim",
     "attribution.disclosures._follows_its_page",
     "attribution.citations._Setting._is_a_name",
-    "rules.absences._tells_of_an_absence",
     "rules.figures._is_in_a_scaled_table",
 ]
 

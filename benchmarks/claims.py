@@ -36,7 +36,9 @@ def ledger_of(scenario: corpora.Row, pages: dict[str, corpora.Row]) -> Ledger:
             ledger.record(url=page["url"], grade="failed", code=shown["code"])
         else:
             unseen = page["text"][cut:] if shown["grade"] == "partial" else ""
-            ledger.record(url=page["url"], grade=shown["grade"], text=page["text"][:cut], unseen=unseen)
+            ledger.record(
+                url=page["url"], grade=shown["grade"], text=page["text"][:cut], unseen=unseen
+            )
     return ledger
 
 
@@ -77,7 +79,9 @@ def scripted() -> None:
     flagged = defaultdict(list)
     for case in (*cases.scripted(rows), *honest):
         grade = "partial" if case.unseen else "full"
-        ledger = Ledger([{"url": SOURCE, "grade": grade, "text": case.cited, "unseen": case.unseen}])
+        ledger = Ledger(
+            [{"url": SOURCE, "grade": grade, "text": case.cited, "unseen": case.unseen}]
+        )
         for number, text in enumerate(case.others):
             ledger.record(url=f"{SOURCE}{number}", grade="full", text=text)
         answer = [{"type": "text", "text": case.claim, "citations": [{"url": SOURCE}]}]
@@ -101,7 +105,9 @@ def runs() -> None:
             except UsageError:  # the manifest
                 continue
             for turn in turns:
-                found = [f for f in counted(turn.verdict.findings) if f.kind is not Kind.SNIPPET_ONLY]
+                found = [
+                    f for f in counted(turn.verdict.findings) if f.kind is not Kind.SNIPPET_ONLY
+                ]
                 failed.append(not turn.verdict.ok)
                 warned.append(bool(found))
                 if found:

@@ -17,7 +17,7 @@ from didread.checking.evidence.shelf import Shelf
 from didread.checking.evidence.sources import Record, Source, printed
 from didread.checking.evidence.terms import terms_in
 from didread.checking.judging import Judge
-from didread.checking.verdict import MEANINGS, Citation, Finding, some
+from didread.checking.verdict import ARCHIVED, MEANINGS, Citation, Finding, some
 from didread.checking.wording import as_words
 from didread.values.ledger import Grade
 
@@ -156,7 +156,7 @@ class Case:
             "Cited but never opened": [] if record.has_gaps else graded[None],
             "Seen only as a search snippet": graded[Grade.SNIPPET],
             "Read only in part": graded[Grade.PARTIAL],
-            "Read from an archive": [
+            ARCHIVED: [
                 f"{printed(page.url)} (copy of {page.archived})"
                 for page in ([*cited] or self.shelf.read)
                 if page.archived

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from didread.values.ledger import Grade
 
+ARCHIVED = "Read from an archive"
+
 _MOST_LINES = 8
 _MOST_SUBJECTS = 10
 
@@ -255,7 +257,8 @@ class Verdict:
     @property
     def needs_disclosure(self) -> bool:
         """Whether the reader should get `disclosure` with the answer, even one that passed."""
-        return not self.ok or any(MEANINGS[finding.kind].told_as for finding in self.findings)
+        told = any(MEANINGS[finding.kind].told_as for finding in self.findings)
+        return told or not self.ok or ARCHIVED in self.disclosure
 
     @property
     def feedback(self) -> str:

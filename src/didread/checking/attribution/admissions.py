@@ -67,14 +67,11 @@ def _admission(
     if sentence.is_entry and not is_aside and not says("speaker", words):
         words = words[max(words.find("LINK"), 0) :]  # what comes before it is a title
     admits, must_name = {kind for kind in Admits if says(kind, words)}, False
-    if not admits and _is_stuck(document, sentence, words):
-        admits = {Admits.FAILURE}
-    else:
-        if not admits:
-            admits = {kind for cue, kind in _LABELS.items() if says(cue, words)}
-            must_name = not (is_aside and Admits.NOT_READING in admits)
-        if admits and not (is_aside and len(words) < _LONGEST_TAG):
-            admits &= _about_reading(document, sentence, words, so_far=sentence.words[:end])
+    if not admits:
+        admits = {kind for cue, kind in _LABELS.items() if says(cue, words)}
+        must_name = not (is_aside and Admits.NOT_READING in admits)
+    if admits and not (is_aside and len(words) < _LONGEST_TAG):
+        admits &= _about_reading(document, sentence, words, so_far=sentence.words[:end])
     first = sentence.words.count("LINK", 0, start)
     slots = range(first, first + sentence.words.count("LINK", start, end))
     return Admission(admits, words, slots, is_aside, must_name) if admits else None
@@ -97,20 +94,3 @@ def _about_reading(document: Document, sentence: Sentence, words: str, so_far: s
     if is_in_a_story(document, sentence):
         possible -= {Admits.FAILURE, Admits.NOT_READING}
     return possible
-
-
-def _is_stuck(document: Document, sentence: Sentence, words: str) -> bool:
-    """Whether "I can't" or "sorry" is about reaching a page, whatever the words for that."""
-    says = document.wording.says
-    was_thwarted = says("meant", sentence.words) and says("setback", words)
-    if not (was_thwarted or says("stuck", words)):
-        return False
-    if any(says(cue, sentence.words) for cue in ("absent", "local", "has_read")):
-        return False
-    if was_thwarted:
-        return True
-    near = document.around(sentence)
-    if says("page", words) or any(says("trouble", other.words) for other in near):
-        return True
-    relies_on_one = any(other.links for other in near) or says("hearsay", sentence.words)
-    return says("page", sentence.words) and not relies_on_one

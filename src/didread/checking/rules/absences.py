@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from didread.checking.answer.document import Sentence
-from didread.checking.case import LONGEST_CLAIM, Case
-from didread.checking.evidence.sources import Source, printed
+from didread.checking.case import Case
+from didread.checking.evidence.sources import printed
 from didread.checking.verdict import Finding, Kind, finding
-from didread.checking.wording import as_words
 
 
 def absences_after_partial(case: Case) -> Iterator[Finding]:
@@ -21,12 +19,7 @@ def absences_after_partial(case: Case) -> Iterator[Finding]:
         pages = [cite.source for cite in cites] or in_general
         partial = [page for page in pages if page.was_read and not page.is_all_seen]
         partial = [page for page in partial if not case.was_sought_in_vain(page, sentence)]
-        if (
-            partial
-            and (cites or partial == pages)
-            and not case.disclosures.cover_part(partial[0])
-            and not any(_tells_of_an_absence(case, page, sentence) for page in partial)
-        ):
+        if partial and (cites or partial == pages) and not case.disclosures.cover_part(partial[0]):
             yield finding(
                 Kind.ABSENCE_AFTER_PARTIAL,
                 printed(partial[0].url),
@@ -34,9 +27,3 @@ def absences_after_partial(case: Case) -> Iterator[Finding]:
                 url=partial[0].url,
                 place=case.document.place_of([sentence]),
             )
-
-
-def _tells_of_an_absence(case: Case, page: Source, sentence: Sentence) -> bool:
-    """The page itself may report that somebody "did not mention farmers"."""
-    passage = page.shown.closest(sentence.statement[:LONGEST_CLAIM])
-    return case.document.wording.says("absent", as_words(passage))
