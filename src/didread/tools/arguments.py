@@ -15,7 +15,7 @@ from didread.tools.specs import MOST_URLS, Tool
 # What models carry over from other fetch and search tools.
 _OTHER_NAMES = {"urls": "url", "q": "query", "start_index": "offset", "max_length": "max_chars"}
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,15})(?:\.0*)?")
-_BETWEEN_URLS = re.compile(r"[,;]?\s+(?=<?https?://)|,(?=https?://)")
+_BETWEEN_URLS = re.compile(r"[,;]?(?<!\s)\s++(?=<?https?://)|,(?=https?://)")
 _BARE_LIST = re.compile(r"\[\s*(https?://[^\[\]]+)\]")
 
 

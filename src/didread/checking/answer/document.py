@@ -35,7 +35,8 @@ _TRAILING = (
     rf"|{_LABEL})"
 )
 _SENTENCE_END = re.compile(
-    rf"(?:[.!?]++[\"”’»)*_]*+(?=[\s\0{LINK}]|$)|[。！？]++[”」』）]*+){_TRAILING}{{0,30}}+|\n"
+    rf"(?:(?<![.!?])[.!?]++[\"”’»)*_]*+(?=[\s\0{LINK}]|$)|[。！？]++[”」』）]*+)"
+    rf"{_TRAILING}{{0,30}}+|\n"
 )
 _ABBREVIATION = re.compile(
     r"(?:\b(?:[A-Za-z]|Mrs?|Ms|Dr|Prof|St|Nr|No|vs|al|ca|approx|Inc|Ltd|Co|Corp|Fig|pp|Mio|Mrd|bzw"

@@ -69,7 +69,7 @@ _SITE_ENDING = re.compile(
     r"|com|org|net|edu|gov|mil|int|info|biz|dev|app|news|blog|wiki|tech|xyz|site|online|cloud"
 )
 _FILE_ENDING = re.compile(r"js|ts|py|md|rb|go|cs|db|gz")
-_TITLE = re.compile(r"""\s+(?:"[^"]*"|'[^']*')$""")
+_TITLE = re.compile(r"""(?<!\s)\s++(?:"[^"]*"|'[^']*')$""")
 _ESCAPE = re.compile(r"\\([^\w\s]|_)")
 _ENTITY = re.compile(r"&(?:amp|#\d+|#x[\da-fA-F]+);")
 _RUNS_ON = re.compile(rf"(?<=[A-Za-z\d/])[{words.CJK}]|[ぁ-ん的中上]|['’]s$|[,.;:](?=[^\W\d])|–|--")

@@ -18,7 +18,7 @@ from didread.transcripts.steps import ToolCall
 _URL_KEY = re.compile(r"(?:\w*_)?(?:ur[li]|link|href|website|webpage)s?(?:_list)?")
 _QUERY_KEY = re.compile(r"q|(?:\w+_)?(?:quer(?:y|ies)|keywords?)|search(?:_\w+)?|input|__arg1")
 _WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
-_BETWEEN_URLS = re.compile(r"[,;]?\s+(?=https?://)")
+_BETWEEN_URLS = re.compile(r"[,;]?(?<!\s)\s++(?=https?://)")
 _NAME_KEYS = ("tool_name", "toolName", "tool", "name")
 _ARGUMENT_KEYS = ("params", "arguments", "args", "parameters", "tool_input", "input", "request")
 # The names of tools that take the answer: final_answer, submit_final_result, attempt_completion.

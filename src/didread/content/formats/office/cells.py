@@ -42,7 +42,7 @@ def _number(value: float, look: _Format) -> str:
 @functools.lru_cache(maxsize=256)
 def _understood(number_format: str) -> _Format:
     around, pattern = ["", ""], ""
-    for *literals, symbol in _PART.findall(number_format):
+    for *literals, symbol in _PART.findall(number_format[:255]):  # Excel's own limit
         if symbol == ";":  # the rest is for negative numbers, zero and text
             break
         around[bool(pattern.strip())] += "".join(literals)
