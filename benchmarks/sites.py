@@ -1,6 +1,6 @@
 """Site search on real manuals, served on loopback: is a right page in the top five, and how soon?
 
-python -m benchmarks.sites [--headings | --speed] [PACKAGE ...]
+python -m benchmarks.sites [--headings] [PACKAGE ...]
 
 It needs the Debian packages that site_topics.toml names. DIDREAD_MANUALS stands for /usr/share/doc.
 """
@@ -16,7 +16,6 @@ import statistics
 import sys
 import tempfile
 import threading
-import time
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
@@ -81,15 +80,13 @@ def headings(folder: Path, number: int) -> dict[str, str]:
 async def measure(name: str, home: str, *, drawn: bool) -> str:
     manual = MANUALS[name]
     topics = headings(ROOT / manual["folder"], 30) if drawn else manual["topics"]
-    ranks, requests, seconds = [], [], []
+    ranks, requests = [], []
     with serving(ROOT / manual["folder"]) as (site, asked):
         for topic, answers in topics.items():
             asked.clear()
             settings = {"allow_hosts": ["127.0.0.1"], "render": False, "resolver": no_names}
             async with didread.Web(home=home, searchers=["site"], **settings) as web:
-                started = time.perf_counter()
                 found = await web.task().search(topic, site=site)
-                seconds.append(time.perf_counter() - started)
             paths = [hit.url.removeprefix(site) for hit in getattr(found, "hits", ())]
             paths = [re.sub(r"(?:^|(?<=/))$", "index.html", path) for path in paths]
             ranks.append(next((n for n, p in enumerate(paths, 1) if p in answers.split()), 0))
@@ -104,14 +101,13 @@ async def measure(name: str, home: str, *, drawn: bool) -> str:
         f"{sum(map(bool, ranks))} of {len(ranks)}",
         ranks.count(1),
         f"{statistics.median(requests):.0f}, at most {max(requests)}",
-        f"{statistics.median(seconds):.2f} s",
     )
     return f"| {' | '.join(map(str, cells))} |"
 
 
 def main() -> None:
-    print("| Manual | Pages | Tuned on | In the top five | First | Requests | Median time |")
-    print("|---|---|---|---|---|---|---|")
+    print("| Manual | Pages | Tuned on | In the top five | First | Requests |")
+    print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as home:
         for name in [word for word in sys.argv[1:] if word != "--headings"] or MANUALS:
             print(asyncio.run(measure(name, home, drawn="--headings" in sys.argv)), flush=True)

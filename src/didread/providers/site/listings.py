@@ -22,7 +22,7 @@ _MOST_IN_A_LINE = 5000
 _CONTEXT = 120  # characters on each side
 _GZIP = b"\x1f\x8b"
 _ROOT = re.compile(rb"<(\w{1,20}:|)(urlset|sitemapindex)[\s>]")
-_BARE_URL = re.compile(r"(?<![^\s<])https?://[^\s<>]++")
+_BARE_URL = re.compile(r"(?<![^\s<>])https?://[^\s<>]++")
 
 
 class Link(NamedTuple):
