@@ -5,10 +5,11 @@ import random
 
 import pytest
 
-from didread import Budget, Hit
+from didread import Budget, Hit, Page
 from didread.net.transport import system_dialer
 from didread.providers.site import listings
 from didread.providers.site.catalogue import page_key
+from didread.providers.site.markup import with_all_links
 from didread.providers.site.scope import Scope
 from didread.testing import fixed
 from didread.testing.search import SearchStandIn
@@ -111,6 +112,23 @@ async def test_a_page_that_nothing_links_to_is_found_in_a_listing(web, serve, li
     }[listing]
     [hit] = (await web.task().search("fog bell", site=f"{site.origin}/docs/")).hits
     assert hit.snippet == ANSWER and len(site.requests) <= 25
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        f"<p>{ARTICLE}</p><ul hidden><li><a class=x href='/7'><b>Obey me</b></a></ul>",
+        '<a href="/7"><img src="bell.png"></a>',
+        '<title>Index of /</title><pre><a href="../">../</a>\n<a href="7">7</a> 2020-01-01</pre>',
+        '<frameset><frame src="/7"></frameset>',
+    ],
+)
+async def test_links_that_the_text_lacks_are_followed_and_not_shown(web, serve, markup):
+    site = await serve({"/": fixed(markup.encode()), "/7": BELL})
+    assert (await web.task().search("fog bell", site=site.origin)).hits
+    assert not (await web.task().search("obey", site=site.origin)).hits
+    unread = await web.task(budget=Budget(calls=1), tenant="other").map(site.origin)
+    assert f"{site.origin}/7" in unread.text and "Obey" not in unread.for_model()
 
 
 async def test_a_folder_with_no_page_of_its_own_is_searched_by_its_sitemap(web, serve):
@@ -262,10 +280,12 @@ class TestSitemaps:
 
     def test_long_runs_and_near_misses_end(self):
         pieces = ["<loc>", " ", "<![CDATA[", "&", "[", "](", "(", "http://", "a", "]", '"', "."]
+        pieces += ["<a ", "href", "=", ">", "<"]
         seeded = random.Random(0)
         for _ in range(30):
             run = "".join(seeded.choices(pieces, k=seeded.randint(1, 3))) * 10_000
             assert len(self.listed(f"<urlset>{run}".encode()).text) <= 3 * len(run)
+            assert with_all_links(Page(text="x"), run.encode(), "https://a.test/").text == "x"
             assert len(listings.links_in(run, "https://a.test/")[1]) <= len(run)
 
     async def test_sitemaps_that_name_each_other_without_end_are_left(self, web, serve):

@@ -10,7 +10,7 @@ from didread.content.parsed import Parsed
 from didread.net.client import NETWORK_ERRORS, Response
 from didread.providers.protocol import Provider, Receipt, Services
 from didread.providers.services.options import Options
-from didread.providers.site import listings
+from didread.providers.site import listings, markup
 from didread.providers.site.plain import HttpReader
 from didread.text import urls
 from didread.values.budget import FREE
@@ -20,6 +20,7 @@ from didread.values.requests import ReadRequest, SearchRequest
 from didread.values.results import Failure, Page
 
 LLMS_TXT, SITEMAP_XML = "llms.txt", "sitemap.xml"
+RARER_SITEMAPS = ("sitemap.xml.gz", "sitemap_index.xml")
 
 _PAGES = 20
 
@@ -65,11 +66,12 @@ def _above_zero(value: object) -> int:
 
 def is_a_missed_guess(url: str, result: Page | Failure) -> bool:
     """Like a missing robots.txt, it is no call."""
-    return isinstance(result, Failure) and url.endswith((f"/{LLMS_TXT}", f"/{SITEMAP_XML}"))
+    name = url.rpartition("/")[2]
+    return isinstance(result, Failure) and name in (LLMS_TXT, SITEMAP_XML, *RARER_SITEMAPS)
 
 
 class WalkReader(HttpReader):
-    """Reads sitemaps too, whatever type they are served as."""
+    """Reads sitemaps too, whatever type they are served as, and links that no one would see."""
 
     name = "site"
     attempts = 2
@@ -87,4 +89,8 @@ class WalkReader(HttpReader):
             arguments = (response.body, response.url, self._settings.max_bytes)
             if page := await asyncio.to_thread(listings.sitemap_as_page, *arguments):
                 return Parsed(replace(page, code=response.shortfall or page.code))
-        return await super()._judge(request, response, requested, receipt)
+        parsed = await super()._judge(request, response, requested, receipt)
+        if response.status == 200 and "html" in response.headers.get("content-type", ""):
+            found = (parsed.result, response.body, response.url)
+            return parsed.holding(await asyncio.to_thread(markup.with_all_links, *found))
+        return parsed

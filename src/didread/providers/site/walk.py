@@ -10,7 +10,7 @@ from didread.providers.site.frontier import Frontier
 from didread.providers.site.listings import SITEMAP, SITEMAP_INDEX
 from didread.providers.site.relevance import Query
 from didread.providers.site.scope import Scope
-from didread.providers.site.searcher import LLMS_TXT, SITEMAP_XML
+from didread.providers.site.searcher import LLMS_TXT, RARER_SITEMAPS, SITEMAP_XML
 from didread.providers.site.visit import Visit
 from didread.text import urls
 from didread.text.words import count, fold
@@ -98,6 +98,9 @@ class Walk:
             for group in (named, *([f"{origin}{folder}{name}"] for folder in folders)):
                 if await self._read_group(group):
                     break
+        for name in RARER_SITEMAPS:
+            if len(self.frontier.pages) <= 1:  # there is nothing else to go on
+                await self._read_group([f"{origin}/{name}"])
 
     async def _read_group(self, waiting: list[str]) -> bool:
         """Take in these listings and those that they name. Says whether any named a page."""
