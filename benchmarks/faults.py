@@ -94,11 +94,13 @@ class Trial:
     async def cancel(self):
         """At any moment. The reply is still read, since it may have been sent already."""
         client = await self.old_client()
-        call = asyncio.create_task(self.read([self.page("quick") for _ in range(3)], client))
-        await asyncio.sleep(self.chance.uniform(0, 0.4))
         notice = {"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 1}}
-        await self.http.post(self.server.url, json=notice, headers=client)
-        await call
+
+        async def give_up():
+            await asyncio.sleep(self.chance.uniform(0, 0.4))
+            await self.http.post(self.server.url, json=notice, headers=client)
+
+        await asyncio.gather(self.read([self.page("quick") for _ in range(3)], client), give_up())
         self.done["cancels"] += 1
 
     async def hostile(self):

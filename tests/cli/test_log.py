@@ -1,3 +1,4 @@
+import asyncio
 import json
 import time
 from decimal import Decimal
@@ -5,8 +6,11 @@ from decimal import Decimal
 import pytest
 from click.testing import CliRunner
 
+from didread import as_reader
 from didread.cli import didread
 from didread.store import attempts
+from didread.testing import fixed
+from didread.testing.pages import FACT
 from didread.values.attempts import Attempt
 
 
@@ -58,3 +62,15 @@ def test_a_tenants_task_is_found_under_its_tenant(history):
 @pytest.mark.parametrize("args", ["--ledger", "--days 1", "--prune 1 --tenant x", "--prune nan"])
 def test_options_that_make_no_sense_are_refused(args):
     assert log(*args.split()).exit_code == 2
+
+
+async def test_the_log_names_each_view_and_a_render_that_worked_is_no_failure(open_web, serve, cli):
+    shell = b'<div id="root"></div><script src="/app.js"></script>'
+    site = await serve({"*": fixed(shell)})
+    renderer = as_reader(lambda url: f"{FACT}. " * 30)
+    task = open_web(readers=["http", renderer]).task("run")
+    await task.read(f"{site.origin}/app", find="harbour")
+    await open_web().task("run").read(f"{site.origin}/never")
+    trace = (await asyncio.to_thread(cli, "log", "run")).stdout
+    assert trace.count("NEEDS_JS") == 2 and trace.count('find="harbour"') == 2
+    assert "3 attempts, 1 failed" in (await asyncio.to_thread(cli, "log", "--summary")).stdout

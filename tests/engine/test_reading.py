@@ -192,6 +192,7 @@ async def test_a_final_full_stop_is_the_pages_own_or_the_sentences(web, serve):
         {"url": "http://"},
         {"url": "what is this"},
         {"url": None},
+        {"url": "guide.html#top"},
         {"url": "file:///etc/passwd"},
         {"url": "http://a.test/" + "x" * 9000},
         {"offset": -1},

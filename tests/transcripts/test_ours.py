@@ -95,3 +95,22 @@ def test_the_command_line_in_a_shell(after_call):
 def test_a_call_that_was_not_understood_is_no_failure(after_call):
     refusal = "BAD_REQUEST: offset must be a whole number. Nothing was done."
     assert not grades(after_call("web_read", {"url": URL}, refusal, is_error=True))
+
+
+async def test_what_was_sought_in_vain_and_a_new_version_are_read_back(web, serve, audit_of):
+    site = await serve({"*": fixed(PAGE.encode(), kind="text/plain")})
+    task, url, steps = web.task(), f"{site.origin}/long", []
+    for view in ({"find": "silver coins"}, {"query": "boats horn"}, {"refresh": True}):
+        reply = await tools.call(task, "web_read", {"url": url, **view}, max_chars=400)
+        steps += calls("mcp__didread__web_read", {"url": url, **view}, reply.text)
+        site.routes["*"] = fixed(f"Revised. {PAGE}".encode(), kind="text/plain")
+    [audited] = audit_of(lines(user("Look."), steps, says(f"See {url}.")))
+    for ledger in (audited.ledger, task.ledger):
+        missed, half, refreshed = ledger
+        assert (missed.text, missed.sought, half.sought) == ("", "silver coins", "horn")
+        assert missed.version == half.version != refreshed.version
+
+
+def test_an_archived_copy_is_read_back_with_its_day():
+    [(page, _)] = ours.parse(Page(url=URL, text="Old.", archived="2019-05-04").for_model())
+    assert entries_for(page)[0].archived == "2019-05-04"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -117,10 +118,15 @@ async def cut(page: Page, asked: ViewRequest, chars: int, earlier: Page | None =
         return Cut(page, asked, source, views.cut(source, asked, chars), has_changed)
 
     is_plain = asked.is_window and not (asked.fragment or asked.topic)
-    is_quick = len(page.text) + len(page.whole_text) <= (
-        _QUICK_WINDOW if is_plain else _QUICK_SEARCH
-    )
-    return work() if is_quick else await asyncio.to_thread(work)
+    size = len(page.text) + len(page.whole_text)
+    if size <= (_QUICK_WINDOW if is_plain else _QUICK_SEARCH):
+        return work()
+    # A thread of its own: the loop's few also look up hosts, and long pages must not use them up.
+    thread = ThreadPoolExecutor(1, "didread-view")
+    try:
+        return await asyncio.wrap_future(thread.submit(work))
+    finally:
+        thread.shutdown(wait=False)
 
 
 async def smaller(large: Cut, chars: int) -> Cut:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import functools
 import time
 from collections.abc import Sequence
@@ -26,6 +27,8 @@ from didread.values.codes import Code, Status
 from didread.values.ledger import Grade
 from didread.values.requests import ReadRequest, ReplyLimit, ViewRequest
 from didread.values.results import Failure, Page
+
+_TIME_FOR_A_VIEW = 2.0  # a page that came in at the deadline is still shown
 
 
 class ReadKeywords(TypedDict, total=False):
@@ -147,7 +150,9 @@ class Reading:
             page, begins, replaces = await self._get(read, request, asked)
         if isinstance(page, Failure):
             return page
-        cut = await paging.cut(page, asked, asked.max_chars, replaces.page if replaces else None)
+        earlier = replaces.page if replaces else None
+        async with asyncio.timeout(max(request.deadline.left, _TIME_FOR_A_VIEW)):
+            cut = await paging.cut(page, asked, asked.max_chars, earlier)
         # A failure says "You have not read it", which must be true.
         if asked.is_window and not cut.view.text and not await _has_shown(read, page.url):
             raise UsageError(cut.view.note)

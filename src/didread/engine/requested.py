@@ -19,6 +19,7 @@ from didread.values.ledger import Entry
 from didread.values.results import Failed
 
 _LATEST_ENTRIES = 200  # in which a relative link is looked for
+_NO_DOMAINS = (".html", ".htm", ".php", ".aspx", ".pdf", ".txt", ".json")
 
 
 def as_requested(url: object) -> str:
@@ -29,9 +30,10 @@ def as_requested(url: object) -> str:
     if typed.startswith(("http://", "https://")) and " " not in typed:
         return typed
     try:
-        return urls.without_password(urls.tidy(typed))
+        meant = urls.tidy(typed)
     except UsageError:
         return typed
+    return typed if urls.host(meant).endswith(_NO_DOMAINS) else urls.without_password(meant)
 
 
 class Addresses:
@@ -49,10 +51,11 @@ class Addresses:
         """A relative link, given just as a page showed it, leads on from that page."""
         if not isinstance(typed, str) or "://" in typed[:10] or not (link := typed.strip()):
             return typed
+        page = link.partition("#")[0]
         with contextlib.suppress(StoreError):  # the read itself will report that
             await self._state.open()
             for entry in reversed((await self._recording.entries())[-_LATEST_ENTRIES:]):
-                if f"]({link})" in entry.text or f"]({link}#" in entry.text:
+                if page and (f"]({page})" in entry.text or f"]({page}#" in entry.text):
                     return urls.join(entry.url, link) or typed
         return typed
 
@@ -61,6 +64,10 @@ class Addresses:
         if not isinstance(typed, str):
             raise UsageError("The URL must be text.")
         url = urls.tidy(printable(typed))
+        if "://" not in typed and urls.host(url).endswith(_NO_DOMAINS):
+            raise UsageError(
+                "That is a file's name: give the whole URL, or a link as it was shown."
+            )
         self._guard.vet_url(url)
         if self._only_known:
             shown, prompt = await self._recording.entries(), self._state.row.prompt

@@ -99,12 +99,16 @@ def passages(source: Source, query: str, limit: int) -> View:
 
 
 def _adjoined(excerpts: list[Excerpt]) -> list[Excerpt]:
-    """Passages that follow each other need one label, unless it has to name their page."""
+    """Passages that follow each other on one page need one label."""
     runs: list[Excerpt] = []
     for excerpt in sorted(excerpts, key=lambda each: (each.source is None, each.span)):
         last, source, start = runs[-1] if runs else None, excerpt.source, excerpt.span[0]
         follows = last and last.source is source and start - last.span[1] <= 2
-        if last and follows and not (source and source.page_at(start)):
+        if (
+            last
+            and follows
+            and (not source or source.page_at(start) == source.page_at(last.span[0]))
+        ):
             runs[-1] = replace(last, span=(last.span[0], excerpt.span[1]))
         else:
             runs.append(excerpt)

@@ -24,7 +24,7 @@ _PAGE_HEADING = re.compile(r"Page [0-9]+")
 T = TypeVar("T")
 
 
-class _once(Generic[T]):  # noqa: N801
+class _once(Generic[T]):
     """`cached_property` without its lock, with which in 3.11 a long page holds up all others."""
 
     def __init__(self, work: Callable[[Source], T]) -> None:
