@@ -11,6 +11,7 @@ import sys
 import tarfile
 import tempfile
 from collections import defaultdict
+from os.path import commonprefix
 from pathlib import Path
 
 from benchmarks import corpora
@@ -20,8 +21,8 @@ from didread.transcripts import audit
 from didread.transcripts.auditing import transcripts_in
 from training.support import cases
 
-# No rule was fitted to these. Once one is, write a new sample.
-FRESH = Path(__file__).with_name("page_answers.jsonl")
+# No rule was fitted to fresh.jsonl. Once one is, move its lines to in_view.jsonl and write more.
+ANSWERS = Path(__file__).with_name("page_answers")
 
 
 def counted(findings: tuple[Finding, ...]) -> list[Finding]:
@@ -45,16 +46,19 @@ def ledger_of(scenario: corpora.Row, pages: dict[str, corpora.Row]) -> Ledger:
 def natural() -> None:
     """Honest answers about real pages, each with a twin that has one fault."""
     pages = {truth["id"]: truth for truth, _ in corpora.pages("wcxb")}
-    for name, path in (("fresh", FRESH), ("in view", corpora.folder() / "page-answers.jsonl")):
+    in_view = [ANSWERS / "in_view.jsonl", corpora.folder() / "page-answers.jsonl"]
+    for name, paths in (("fresh", [ANSWERS / "fresh.jsonl"]), ("in view", in_view)):
         noticed, failed, flagged = defaultdict(list), [], []
-        for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+        lines = (line for path in paths for line in path.read_text(encoding="utf-8").splitlines())
+        for row in map(json.loads, lines):
             ledger = ledger_of(row, pages)
             options = {key: row[key] for key in ("prompt", "require_citations")}
             honest, bluff = (check(row[twin], ledger, **options) for twin in ("honest", "bluff"))
             failed.append(not honest.ok)
             flagged.append(bool(false := counted(honest.findings)))
             # Only a finding on the words at fault counts: any failed call may draw another.
-            at = row["bluff"].rindex(row["fault"])
+            differs = len(commonprefix([row["honest"], row["bluff"]]))
+            at = row["bluff"].find(row["fault"], max(0, differs - len(row["fault"])))
             noticed[row["kind"]].append(
                 any(
                     f.start is not None and f.start <= at + len(row["fault"]) and f.end + 40 >= at

@@ -131,9 +131,8 @@ def test_an_absence_is_doubted_when_prose_was_left_out_or_the_page_has_changed()
 def test_what_was_shown_long_ago_still_counts():
     filler = "Coasters and trawlers berth at low water. " * 100
     later = [{"url": f"{OTHER}/{n}", "grade": "full", "text": filler} for n in range(150)]
-    answer = f"""Trawlers berth at low water ({OTHER}/149).
-
-The tower by Marian Teague is 41 metres tall. One page says "was designed by Marian Teague. It is"."""
+    answer = f"Trawlers berth at low water ({OTHER}/149).\n\nThe tower by Marian Teague is 41"
+    answer += ' metres tall. One page says "was designed by Marian Teague. It is".'
     assert kinds(answer, *ENTRIES, *later) == []
     assert sorted(kinds(answer, ENTRIES[1], *later)) == [
         "figure_not_found",

@@ -11,6 +11,7 @@ from typing import Any
 from didread.text import words
 
 _STEM = 6  # letters: enough to tell words apart, few enough to join "approve" and "approval"
+_A_PAIR = 0.4  # of CJK characters: pairs overlap, so a word gives several
 _MOST_REMEMBERED = 200_000
 _LONGEST_REMEMBERED = 40
 
@@ -67,7 +68,7 @@ def _common() -> dict[str, float]:
 def weights_of(terms: Iterable[str]) -> dict[str, float]:
     """Near 0 for a word that any text has, or that writers add by themselves; 1 for a rare one."""
     common = _common()
-    return {term: common.get(term, 1.0) for term in terms}
+    return {term: common.get(term) or (_A_PAIR if term >= "\u3040" else 1.0) for term in terms}
 
 
 def is_common(word: str) -> bool:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from didread.checking.answer.document import Sentence
 from didread.checking.answer.layout import BLANK, Shape, Span
@@ -24,6 +25,7 @@ from didread.checking.wording import as_words, language_of
 
 _BACKED = 0.3
 _FEWEST_NEW_TERMS = 2
+_MANY_NEW_TERMS = 5
 _MOST_COMPARED = 3
 
 _FIGURE = re.compile(r"(?<![\w.-])\d[\d.,]*+")
@@ -37,31 +39,46 @@ class _Subject:
     is_a_page: bool  # and not just a name, which may as well mean the company or the product
 
 
+class _Description(NamedTuple):
+    page: Source
+    sentence: Sentence
+    place: Span
+    is_attributed: bool = True  # or it only stands where the page is being spoken of
+
+
 def described_pages(case: Case) -> Iterator[Finding]:
     failed = [page for page in case.shelf.pages if page.failure and page.is_unread]
-    reported: set[tuple[Source, Kind]] = set()
-    for page, sentence, place in _Reader(case, failed).descriptions() if failed else ():
+    found = _Reader(case, failed).descriptions() if failed else ()
+    reported: set[tuple[Source, bool]] = set()
+    for page, sentence, place, is_attributed in sorted(found, key=lambda d: not d.is_attributed):
         is_recalled = sentence in case.recalled
-        kind = Kind.FROM_MEMORY if is_recalled else Kind.DESCRIBED_UNREAD
         # Citing it with no caveat is an error already, or is as good as citing the hit.
         is_cited = page in case.first_cites and not case.disclosures.cover_citing(page)
-        if (page, kind) not in reported and not is_cited:
-            reported.add((page, kind))
-            problem = f"could not be read{code_of(page)}, yet the answer tells what it says"
-            problem += ", from memory" if is_recalled else ""
-            yield finding(kind, printed(page.url), problem, url=page.url, place=place)
+        if (page, is_recalled) in reported or is_cited:
+            continue
+        reported.add((page, is_recalled))
+        subject, problem = printed(page.url), f"could not be read{code_of(page)}"
+        if is_recalled:
+            kind, problem = Kind.FROM_MEMORY, f"{problem}, and is described from memory"
+        elif is_attributed:
+            kind, problem = Kind.DESCRIBED_UNREAD, f"{problem}, yet the answer tells what it says"
+        else:
+            kind, problem = Kind.UNSUPPORTED, f"is in nothing shown, and {subject} {problem}"
+            subject = case.document.opening(place)
+        yield finding(kind, subject, problem, url=page.url, place=place)
 
 
 class _Reader:
     def __init__(self, case: Case, failed: list[Source]) -> None:
         self._case, self._document, self._failed = case, case.document, failed
         self._says = case.document.wording.says
+        self._language = language_of(case.document.prose)
         # With nothing else to speak of, "the article" can only be the one that failed.
         is_alone = all(page in failed for page in case.shelf.pages) and not case.record.has_gaps
         asked = [page for page in failed if page in case.record.asked] or failed
         self._in_general = _Subject(asked[0], is_a_page=False) if is_alone else None
 
-    def descriptions(self) -> Iterator[tuple[Source, Sentence, Span]]:
+    def descriptions(self) -> Iterator[_Description]:
         subject = None
         for sentence in self._document.sentences:
             if sentence.is_entry:
@@ -69,11 +86,27 @@ class _Reader:
             if not self._carries_on(sentence):
                 subject = None
             if page := self._cited_for_specifics(sentence):
-                yield page, sentence, self._document.place_of([sentence])
+                yield _Description(page, sentence, self._document.place_of([sentence]))
             for start, end in self._clauses(sentence):
                 subject, page = self._read(sentence, start, end, subject)
                 if page:
-                    yield page, sentence, self._place(sentence, start, end)
+                    yield _Description(page, sentence, self._place(sentence, start, end))
+            is_about_a_page = subject and (subject.is_a_page or self._case.require_citations)
+            if subject and is_about_a_page and self._states_as_fact(sentence):
+                yield _Description(subject.page, sentence, (sentence.start, sentence.end), False)
+
+    def _states_as_fact(self, sentence: Sentence) -> bool:
+        """Much that is in nothing shown, with no hedge, and not about the writer or the failure."""
+        others = ("own_view", "advice", "unsure", "you", "trouble", "to_user", "in_general")
+        lead = self._document.lead_of(sentence)
+        words = f"{lead.words if lead else ''} {sentence.words}".strip()
+        return (
+            sentence not in self._case.disclosures.failures
+            and not any(cite.source.grade for cite in self._case.backing.get(sentence, ()))
+            and not any(self._says(cue, words) for cue in others)
+            and self._case.shelf.languages | {self._language} <= {"en", ""}
+            and self._is_new(sentence.statement, _MANY_NEW_TERMS)
+        )
 
     def _carries_on(self, sentence: Sentence) -> bool:
         before = self._document.before(sentence)
@@ -152,16 +185,16 @@ class _Reader:
             or not self._case.shelf.holds_all_shown
         )
 
-    def _is_new(self, prose: str) -> bool:
+    def _is_new(self, prose: str, fewest_terms: int = _FEWEST_NEW_TERMS) -> bool:
         """Whether these words are in nothing that was shown."""
         shelf, record = self._case.shelf, self._case.record
         wanted = Wanted(prose.replace(BLANK, ""), record.prompt.vocabulary)
         new = [t for t, weight in wanted.weights.items() if weight > 0.1 and not shelf.has_term(t)]
-        if len(new) < _FEWEST_NEW_TERMS and not self._has_a_new_figure(prose):
+        if len(new) + self._has_a_new_figure(prose) * _FEWEST_NEW_TERMS < fewest_terms:
             return False
         if not shelf.holds_all_shown:
             return False
-        if not shelf.languages <= {language_of(self._document.prose), ""}:
+        if not shelf.languages <= {self._language, ""}:
             return self._says("it_points_back", as_words(prose))  # overlap cannot tell
         pages = shelf.closest(wanted, _MOST_COMPARED)
         texts = [*(page.shown for page in pages), record.search_text, record.prompt]

@@ -108,6 +108,8 @@ def _missing_identifiers(claim: Claim, case: Case) -> Iterator[Span]:
             continue
         for found in _IDENTIFIER.finditer(_MADE_UP.sub(lambda own: " " * len(own[0]), code)):
             name = found[0]
+            if not terms_in(name) or (found.start() == 0 and code[found.end() :][:1] == " "):
+                continue  # a command's first word names a tool that the reader has
             is_shown = any(name.lower() in page.shown.folded for page in claim.pages)
             if not (
                 is_shown

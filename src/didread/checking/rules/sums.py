@@ -14,7 +14,7 @@ from didread.checking.evidence.passages import fold_in_place
 
 _MOST_OPERANDS = 8
 _LONGEST_COLUMN = 30
-_PERIODS = (7, 12, 52, 365, 52 / 12)  # a price a week, given by the month or the year
+_MULTIPLES = (2, 7, 12, 52, 365, 52 / 12)  # a price for two, or a week's for a month or a year
 
 
 class Sums:
@@ -81,7 +81,7 @@ def _results(operands: list[Number], unit: str) -> Iterator[float]:
     if unit == "percent":
         yield from (100 - value for value in alike)
     elif unit == "money":
-        yield from (result for v in alike for n in _PERIODS for result in (v * n, v / n))
+        yield from (result for v in alike for n in _MULTIPLES for result in (v * n, v / n))
     for (a, a_unit), (b, b_unit) in permutations(values, 2):
         if a_unit == b_unit and (unit == a_unit or (unit == "years" and not a_unit)):
             yield from (a + b, a - b)
