@@ -49,9 +49,10 @@ def field(kind, data):
             paragraph(field("FORMDROPDOWN", '<w:ddList><w:listEntry w:val="Sloop"/></w:ddList>')),
             "Sloop",
         ),
+        (paragraph(run("10"), "<w:r><w:noBreakHyphen/></w:r>", run("12")), "10-12"),
         (paragraph(run("forty", "<w:strike/>"), run(" sixty")), "~~forty~~ sixty"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_word_says_what_it_shows(content, text):
     assert read(docx(content)).text == text

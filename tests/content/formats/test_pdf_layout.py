@@ -44,6 +44,24 @@ def test_an_empty_cell_keeps_its_place():
     assert text_of(rows_at(ACCOUNT)) == TABLE
 
 
+def test_accounts_keep_their_sections_and_wrapped_labels():
+    rows = [
+        ("", "2024", "2023"),
+        ("Income",),
+        ("Dues", "1,200", "1,100"),
+        (),
+        ("Costs",),
+        ("Repairs to the",),
+        ("old pier", "\\(900\\)", "1,000"),
+    ]
+    assert text_of(rows_at(rows, pitch=14)).splitlines()[2:] == [
+        "| Income |  |  |",
+        "| Dues | 1,200 | 1,100 |",
+        "| Costs |  |  |",
+        "| Repairs to the old pier | (900) | 1,000 |",
+    ]
+
+
 def test_a_table_on_a_page_that_is_turned():
     assert text_of("0 1 -1 0 760 0 cm " + rows_at(ACCOUNT), page="/Rotate 90") == TABLE
 
@@ -202,6 +220,10 @@ def test_pages_that_were_not_really_read_are_named():
 def test_a_placeholder_is_not_the_document(root):
     result = read(drawn(at(72, 700, "Please wait..."), root=root, more=[stream("<xdp/>")]))
     assert (result.code, bool(result.note)) == ("UNSUPPORTED_TYPE", True)
+
+
+def test_a_slides_backdrop_is_no_scan():
+    assert text_of(SCAN + at(72, 200, "Our plans"), page="/CropBox[0 0 612 400]") == "Our plans"
 
 
 def test_a_page_that_cannot_be_placed_is_not_read():

@@ -21,7 +21,7 @@ _WINGDINGS = {
 }
 _WINGDINGS_2 = {ord(place): sign for place, sign in zip("OPQRST£", "✗✓☒☑☒☒☐", strict=True)}
 _FONTS = {"symbol": _SYMBOL, "wingdings": _WINGDINGS, "wingdings 2": _WINGDINGS_2}
-_PRIVATE = re.compile("[\uf020-\uf0ff]")
+PRIVATE = re.compile("[\uf020-\uf0ff]")
 _OFFSET = 0xF000  # Windows gives such a font's signs these private-use code points
 
 FONTS = frozenset(_FONTS)
@@ -33,7 +33,7 @@ def in_font(text: str, font: str) -> str:
         return text
     if signs is _SYMBOL and text.strip() in ("µ", "×"):  # typed as themselves
         return text
-    codes = (ord(each) - _OFFSET * bool(_PRIVATE.match(each)) for each in text)
+    codes = (ord(each) - _OFFSET * bool(PRIVATE.match(each)) for each in text)
     return "".join(signs.get(c, chr(c) if c > 0xFF or c <= 0x20 else "\ufffd") for c in codes)
 
 
@@ -45,4 +45,4 @@ def without_private_use(text: str) -> str:
         is_bullet = code in (0xA7, 0xA8, 0xD8, 0x76) or code > 0xFA
         return (_WINGDINGS if is_bullet else _SYMBOL).get(code, found[0])
 
-    return _PRIVATE.sub(sign, text)
+    return PRIVATE.sub(sign, text)

@@ -1,17 +1,16 @@
-"""A table's lines as rows and columns."""
+"""A table's lines as cells in columns."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Iterator
+from itertools import pairwise
 
-from didread.content.formats.layout.lines import Line, Rule, Run, reads_leftward
+from didread.content.formats.layout.lines import Line, Run
 
 Cells = dict[int, Run]  # what one line has in each column
-Row = dict[int, list[Run]]
 
 _FIGURE = re.compile(r"\W{0,5}+\d[\W\d]{0,40}+[^\W\d]{0,2}+\W?")  # with its signs, or a short unit
 _VALLEY = 0.4  # of the lines that fill two columns, the share that may span them
@@ -19,6 +18,11 @@ _VALLEY = 0.4  # of the lines that fill two columns, the share that may span the
 
 def is_figure(text: str) -> bool:
     return _FIGURE.fullmatch(text) is not None
+
+
+def is_record(cells: Cells) -> bool:
+    """Whether it has a figure beside something else, as a row of data has."""
+    return len(cells) > 1 and any(is_figure(run.text) for run in cells.values())
 
 
 def dividers(lines: list[Line]) -> list[float]:
@@ -89,13 +93,13 @@ def _with_headings_over_their_columns(table: list[Cells]) -> list[Cells]:
     for n, cells in enumerate(table):
         for column in cells:
             used.setdefault(column, set()).add(n)
-    first_record = next((n for n, cells in enumerate(table[:5]) if _is_record(cells)), 1)
+    first_record = next((n for n, cells in enumerate(table[:5]) if is_record(cells)), 1)
     head = set(range(first_record))
     moves: dict[int, int] = {}
     for left, right in pairwise(sorted(used)):
-        if left in moves or len(table) < 3:
+        if left in moves:
             continue
-        is_apart = left and used[left].isdisjoint(used[right])
+        is_apart = left and len(table) > 2 and used[left].isdisjoint(used[right])
         has_one_heading = head.isdisjoint(used[left]) != head.isdisjoint(used[right])
         signs = [table[n][left].text for n in used[left] - head]
         is_over_two = used[right] == {0} and 1 in used[left] and 1 in used.get(right + 1, ())
@@ -107,102 +111,3 @@ def _with_headings_over_their_columns(table: list[Cells]) -> list[Cells]:
         for column in moves.keys() & cells.keys():
             put(cells, moves[column], cells.pop(column))
     return table
-
-
-def in_rows(lines: list[Line], table: list[Cells], rules: Sequence[float]) -> list[Row]:
-    """Join the lines of cells that wrap. `rules` are the heights of the rules that cross it."""
-    bands = [bisect(rules, line.y - 0.3 * line.size) for line in lines]
-    pitches = [below.y - above.y for above, below in pairwise(lines)]
-    leading = _leading(lines, table)
-    loose = 1.1 * leading + 0.8
-    # Rows that are set apart, by rules or by space, tell which lines are not rows.
-    is_ruled = len(set(bands)) > max(2 + (len(lines) > 8), len(lines) / 12)
-    is_spaced = sum(pitch > loose for pitch in pitches[1:]) >= max(1, len(lines) / 8)
-    records = Counter(band for band, cells in zip(bands, table, strict=True) if _is_record(cells))
-    first_column = min(min(cells) for cells in table)
-    rows: list[Row] = []
-    for n, cells in enumerate(table):
-        if not n or bands[n] != bands[n - 1]:
-            goes_on = False
-        elif records[bands[n]] < 2 and (is_ruled or (bands[n] == bands[0] != bands[-1] and n < 3)):
-            goes_on = is_ruled or (pitches[n - 1] <= loose and not _spans(rows[-1], cells))
-        else:
-            goes_on = pitches[n - 1] <= loose and _wraps(
-                rows[-1], cells, first_column, is_spaced, pitches[n - 1] < 0.8 * lines[n].size
-            )
-        if not goes_on:
-            rows.append({})
-        for column, run in cells.items():
-            rows[-1].setdefault(column, []).append(run)
-    return rows
-
-
-def _leading(lines: list[Line], table: list[Cells]) -> float:
-    """The least distance between two lines of one column."""
-    last: dict[int, float] = {}
-    least = 1.7 * lines[len(lines) // 2].size
-    for line, cells in zip(lines, table, strict=True):
-        for column in cells:
-            if 0.9 * line.size < (pitch := line.y - last.get(column, -99)) < least:
-                least = pitch
-            last[column] = line.y
-    return least
-
-
-def _is_record(cells: Cells) -> bool:
-    return len(cells) > 1 and any(is_figure(run.text) for run in cells.values())
-
-
-def _spans(row: Row, cells: Cells) -> bool:
-    """Whether a heading above stands over several of these."""
-    return any(
-        sum(run.left < runs[-1].right and runs[-1].left < run.right for run in cells.values()) > 1
-        for runs in row.values()
-    )
-
-
-def _wraps(row: Row, cells: Cells, first_column: int, is_spaced: bool, is_between: bool) -> bool:
-    stacked = {c: (row[c][-1].text, run.text) for c, run in cells.items() if c in row}
-    if any(is_figure(above) and is_figure(below) for above, below in stacked.values()):
-        return False
-    if is_between:  # cells that are centred on their row's height
-        return True
-    if _spans(row, cells):
-        return False
-    if first_column not in stacked:
-        return is_spaced or (first_column not in cells and not _is_record(cells))
-    above, below = stacked[first_column]
-    runs_on = below[:1].islower() and not row[first_column][0].text[:1].islower()
-    if len(stacked) == 1 and runs_on and " " in above:
-        return True
-    is_whole = len(cells) >= len(row) > 1
-    return is_spaced and (runs_on or not is_whole or all(" " in a for a, _ in stacked.values()))
-
-
-def crossing(rules: list[Rule], lines: list[Line]) -> list[float]:
-    """The heights of the level rules, sorted by height, that run through most of these lines."""
-    left = min(line.runs[0].left for line in lines)
-    right = max(line.runs[-1].right for line in lines)
-    near = rules[bisect(rules, (lines[0].y,)) : bisect(rules, (lines[-1].y,))]
-    return [
-        at
-        for at, level in groupby(near, lambda rule: rule.at)
-        if sum(max(0, min(r.end, right) - max(r.start, left)) for r in level) > 0.7 * (right - left)
-    ]
-
-
-def text_of(runs: list[Run]) -> str:
-    """A line break stays, for whoever decides about the hyphen before it."""
-    text = "\r".join([run.text for run in runs]).replace("|", r"\|")
-    if text.endswith((". . .", "....")):  # dots that lead the eye to the next cell
-        text = text.rstrip(". ") or text
-    return text.replace("-\r", "-\v").replace("\r", " ")
-
-
-def markdown(rows: list[Row]) -> str:
-    columns = sorted({column for row in rows for column in row})
-    texts = [[text_of(row[c]) if c in row else "" for c in columns] for row in rows]
-    if reads_leftward("".join(texts[0])):
-        texts = [row[::-1] for row in texts]
-    texts.insert(1, ["---"] * len(columns))
-    return "\n".join(f"| {' | '.join(row)} |" for row in texts)

@@ -50,9 +50,11 @@ def _tallest_gutter(lines: list[Line]) -> tuple[float, int, int] | None:
     places = [2.0 * edge - 2 for edge, _ in edges.most_common(_MOST_EDGES_TRIED)]
     bands = [(x, first, last) for x in places for first, last in _bands(lines, x)]
     # A wide table or a row of authors may happen to leave the gutter clear too.
+    whole = set(bands)
     bands += [(x, *part) for x, a, b in bands if x in places[:2] for part in _parts(lines, a, b)]
     for x, first, last in sorted(bands, key=lambda band: band[1] - band[2]):
-        if _are_columns(*_sides(lines[first:last], x)):
+        sides = _sides(lines[first:last], x)
+        if _are_columns(*sides) and ((x, first, last) in whole or all(map(_is_wide, sides))):
             return x, first, last
     return None
 
@@ -98,8 +100,8 @@ def _are_columns(left: list[Run], right: list[Run]) -> bool:
     turns = sum(a[1] != b[1] for a, b in pairwise(drawn))
     rows = [{round(run.y) for run in side} for side in (left, right)]
     fewest = min(map(len, rows))
-    if fewest < 2:
-        return False
+    if fewest < 2 or (max(map(len, rows)) < 4 and len(drawn) > len(rows[0]) + len(rows[1]) + 1):
+        return False  # the second is a row or two of cells that wrap
     if not drawn[-1][0]:
         return fewest > 2 and _flows(left) and _flows(right)
     if turns <= 1 + fewest // 6 * 2 and turns <= 5:  # one side was drawn, and then the other

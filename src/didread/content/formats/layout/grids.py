@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from didread.content.formats.layout import cells
-from didread.content.formats.layout.cells import Cells, Row
+from didread.content.formats.layout.cells import Cells
 from didread.content.formats.layout.lines import Line, Rule, Run, in_lines, mend
+from didread.content.formats.layout.rows import Row, in_rows, markdown
 
 _TOUCH = 3.0  # points; double rules and the borders of neighbouring cells count as one
 _MOST_RULES = 600  # more make a drawing
@@ -48,7 +49,7 @@ def take(runs: list[Run], level: list[Rule], upright: list[Rule]) -> list[Run]:
             is_in = top < run.y - 0.3 * run.size < bottom and left < run.left < right
             (inside if is_in else outside).append(run)
         if inside and (rows := _rows(in_lines(inside), across, down)):
-            word = (left, right, cells.markdown(rows))
+            word = (left, right, markdown(rows))
             size, order = inside[0].size, min(run.order for run in inside)
             runs = [*outside, Run(left + _TOUCH, right - _TOUCH, top + size, size, [word], order)]
     return runs
@@ -90,7 +91,7 @@ def _rows(lines: list[Line], across: list[Rule], down: list[Rule]) -> list[Row] 
             gap = gaps[n - 1] if (n := bisect(gaps, run.left + 2)) else wall
             cells.put(table[-1], bisect(between, max(wall, gap)), run)
     floors = sorted({rule.at for rule in across})
-    rows = cells.in_rows(lines, table, floors)
+    rows = in_rows(lines, table, floors)
     filled = sum(map(len, rows))
     if sum(len(row) > 1 for row in rows) < min(2, len(rows)) or filled < len(between):
         return None

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from didread.content.formats.layout import cells
 from didread.content.formats.layout.lines import Line, Rule, Run
+from didread.content.formats.layout.rows import crossing, in_rows, markdown
 
 _MARKER = re.compile(
     r"[^\w\s]|[o\ue000-\uf8ff]|[(\[]?(?:\d{1,3}|[a-zA-Z]|[ivx]{1,5})[.)\]]|\[\w+\]"
@@ -65,22 +66,28 @@ def _has_cells(line: Line) -> bool:
 def _extent(lines: list[Line], start: int, earliest: int) -> tuple[int, int]:
     last = start  # the last line with cells
     fullest = lines[start]
-    pitch = 0.0
+    pitch, is_parted = 0.0, False
     for n in range(start + 1, len(lines)):
         line, step = lines[n], lines[n].y - lines[n - 1].y
-        if step > max(3.4 * line.size, 1.3 * pitch) or n - last > _MOST_LINES_BETWEEN_ROWS:
+        if step > max(4.5 * line.size, 1.3 * pitch) or n - last > _MOST_LINES_BETWEEN_ROWS:
             break
+        # After a blank, as before a section of accounts, only the very same columns go on.
+        is_parted |= step > max(3.4 * line.size, 1.3 * pitch)
         if _has_cells(line):
             if not (_agree(fullest, line) or _agree(lines[last], line)):
                 break
+            if is_parted and not _shares_edges(line, lines[last]):
+                break
             fullest = line if len(line.runs) >= len(fullest.runs) else fullest
-            last, pitch = n, max(pitch, step)
+            last, pitch, is_parted = n, pitch if is_parted else max(pitch, step), False
         elif not _fits(line, fullest):
             if not _is_tight_row(line, fullest) or step > max(1.1 * pitch, 1.7 * line.size):
                 break
             last = n
-        elif line.size > 1.15 * fullest.size or (step > 2.4 * line.size and step > 1.3 * pitch > 0):
+        elif line.size > 1.15 * fullest.size:
             break
+        else:
+            is_parted |= step > 2.4 * line.size and step > 1.3 * pitch > 0
     first = start
     while first > earliest and _hangs(lines[first - 1], lines[first], lines[start], above=True):
         first -= 1
@@ -88,6 +95,14 @@ def _extent(lines: list[Line], start: int, earliest: int) -> tuple[int, int]:
     while end < len(lines) and _hangs(lines[end], lines[end - 1], fullest, above=False):
         end += 1
     return first, end
+
+
+def _shares_edges(line: Line, row: Line) -> bool:
+    """Whether its figures end where the row's do."""
+    ends = [run.right for run in row.runs[1:]]
+    figures = [run for run in line.runs[1:] if cells.is_figure(run.text)]
+    shared = sum(any(abs(run.right - end) < 0.5 * run.size for end in ends) for run in figures)
+    return 2 * shared > len(figures)
 
 
 def _bridges(line: Line, row: Line) -> int:
@@ -149,9 +164,9 @@ def _table(lines: list[Line], rules: list[Rule]) -> str | None:
         return None
     if len(full) < 4 and not _are_aligned(full):
         return None
-    rows = cells.in_rows(lines, cells.by_gaps(lines, between), cells.crossing(rules, lines))
+    rows = in_rows(lines, cells.by_gaps(lines, between), crossing(rules, lines))
     is_sparse = 4 * sum(map(len, rows)) < len(rows) * len(between)  # as a chart's labels are
-    return None if is_sparse or sum(len(row) > 1 for row in rows) < 2 else cells.markdown(rows)
+    return None if is_sparse or sum(len(row) > 1 for row in rows) < 2 else markdown(rows)
 
 
 def _are_numbered(lines: list[Line]) -> bool:

@@ -20,6 +20,7 @@ _CODES: dict[type[Exception], Code] = {
     anydoc.UnsupportedError: Code.UNSUPPORTED_TYPE,
     anydoc.ResourceLimitError: Code.OVER_LIMIT,
 }
+_LONGEST_NESTED = 300  # characters for each row
 _HEADING = re.compile("^#{1,6} ")
 
 
@@ -33,6 +34,13 @@ def blocks(data: bytes, kind: anydoc.Format | None, reading: Reading) -> Iterato
     for note in document.notes:
         if number := writer.note_numbers.get(note.id):
             yield f"[^{number}]: {' '.join(writer.blocks(note.blocks))}"
+
+
+def _in_a_cell(block: str) -> str:
+    if not block.startswith("| "):
+        return _HEADING.sub("", block)
+    head, *rows = block.split("\n")
+    return "; ".join(row.strip("| ").replace(" | ", ", ") for row in (head, *rows[1:]))
 
 
 class _Writer:
@@ -83,12 +91,11 @@ class _Writer:
             for row in grid
         ]
         parts = [part for row in texts for cell in row for part in cell]
-        # A table that holds tables lays out a page.
-        if table.kind == "layout" or any(part.startswith("| ") for part in parts):
+        # A table that holds long tables lays out a page.
+        nested = sum(len(part) for part in parts if part.startswith("| "))
+        if table.kind == "layout" or nested > _LONGEST_NESTED * (len(grid) - 1):
             return "\n\n".join(parts)
-        rows = [
-            [" ".join(_HEADING.sub("", part) for part in cell) for cell in row] for row in texts
-        ]
+        rows = [[" ".join(map(_in_a_cell, cell)) for cell in row] for row in texts]
         for slots, row in zip(grid, rows, strict=True):
             for column, slot in enumerate(slots):
                 if slot.origin_col == column:

@@ -126,6 +126,10 @@ class _Mender:
                         text := line.spell(child.text or "", font=font, height=height)
                     ) != child.text:
                         _write(child, text, space)
+                case "noBreakHyphen":
+                    _write(child, line.spell("-", height=height), space)
+                case "ptab":
+                    _write(child, " ", space)
                 case "sym":
                     sign = chr(int(attribute(child, "char") or "FFFD", 16))
                     sign = symbols.in_font(sign, attribute(child, "font") or "")

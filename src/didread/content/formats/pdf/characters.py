@@ -13,6 +13,7 @@ from typing import Any
 
 from pypdfium2 import raw
 
+from didread.content.formats import symbols
 from didread.content.formats.pdf import native
 
 UNKNOWN = "\ufffd"
@@ -48,16 +49,16 @@ _DINGBAT_WORD = re.compile("[❛❡✐♦✉][❜❝❞❣❤❧♠♥♣rst]")
 def of(textpage: Any) -> tuple[str, bool]:
     """A character for each of PDFium's, and whether writing is lost among the unknown ones."""
     text, handle = _as_given(textpage), native.handle(textpage)
+    if not text.isascii():
+        text = symbols.PRIVATE.sub(lambda sign: _in_its_font(sign, handle), text)
     if not any(map(native.is_unmapped, repeat(handle), range(0, len(text), _STRIDE))):
         return text, False
     if len(_DINGBAT_WORD.findall(text)) > 3:
         text = text.translate(_DINGBATS)
     by_font: dict[bytes, list[int]] = defaultdict(list)
-    name, places = ctypes.create_string_buffer(128), range(len(text))
+    places = range(len(text))
     for index in compress(places, map(native.is_unmapped, repeat(handle), places)):
-        name.value = b""
-        native.char_font(handle, index, name, ctypes.c_ulong(len(name)), None)
-        by_font[name.value].append(index)
+        by_font[_font_at(index, handle)].append(index)
     characters, lost = list(text), 0
     for font, indices in by_font.items():
         if maths := _TEX_MATHS.search(font):
@@ -73,6 +74,18 @@ def of(textpage: Any) -> tuple[str, bool]:
             characters[index] = character
     text = "".join(characters)
     return text, bool(lost) and sum(map(len, _UNKNOWN_WORD.findall(text))) > _LONGEST_SIGN
+
+
+def _font_at(index: int, handle: ctypes.c_void_p) -> bytes:
+    name = ctypes.create_string_buffer(128)
+    native.char_font(handle, index, name, ctypes.c_ulong(len(name)), None)
+    return name.value
+
+
+def _in_its_font(sign: re.Match[str], handle: ctypes.c_void_p) -> str:
+    name = re.sub(rb"[^a-z\d]", b"", _font_at(sign.start(), handle).lower()).decode()
+    known = (font for font in symbols.FONTS if font.replace(" ", "") in name)
+    return symbols.in_font(sign[0], max(known, key=len, default=""))
 
 
 def _is_ascii(text: str, indices: list[int], *, is_bitmap: bool) -> bool:

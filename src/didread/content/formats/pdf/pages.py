@@ -23,6 +23,8 @@ from didread.content.formats.sheets import Sheet
 
 _MARGIN = 0.12  # of the page, where stamps and running heads go
 _LONGEST_STAMP = 300  # characters, if it is in the middle of the page
+_SMALLEST_TITLE = 16  # points, on a slide
+_FEWEST_OUTLINES = 300  # paths on a page whose letters are shapes
 _MOST_ORNAMENTS = 12  # paths on a page that is otherwise blank
 
 
@@ -55,21 +57,26 @@ def _sheet(page: Any, added: additions.Additions) -> Sheet:
     text = "\n\n".join(filter(None, (text, *comments)))
     if not shown and not layer:
         return Sheet(text, unread=bool(pictures) or drawn.paths > _MOST_ORNAMENTS)
-    return Sheet(text, unread=cover > 0.4 and _is_scan(page, shown, layer, cover))
+    if cover < 0.4 and drawn.paths < _FEWEST_OUTLINES:
+        return Sheet(text)
+    return Sheet(text, unread=_is_picture_of_text(page, shown, layer, cover))
 
 
-def _is_scan(page: Any, shown: list[Stroke], layer: list[Stroke], cover: float) -> bool:
-    """As against a cover or a slide, whose picture is only a backdrop to its words."""
+def _is_picture_of_text(page: Any, shown: list[Stroke], layer: list[Stroke], cover: float) -> bool:
+    """A scan, or letters drawn as shapes. The picture on a cover or a slide is only a backdrop."""
     left, bottom, right, top = page.get_bbox()
     across, down = _MARGIN * (right - left) / 2, _MARGIN * (top - bottom)
     middle = (left + across, bottom + down, right - across, top - down)
     if any(visibility.overlap(visibility.box_of(stroke), middle) for stroke in layer):
         return False
-    inner = [s for s in shown if visibility.overlap(visibility.box_of(s), middle)]
-    if not inner and cover > 0.6:
-        return True
-    if sum(len(s.run.text) for s in inner) > _LONGEST_STAMP or (inner and cover < 0.6):
+    inner = [s.run for s in shown if visibility.overlap(visibility.box_of(s), middle)]
+    width, height = page.get_size()
+    if not inner and not 0.4 <= cover < 0.6:
+        return bool(height > width or all(s.run.size < _SMALLEST_TITLE for s in shown))
+    if inner and (
+        width > height or cover < 0.6 or sum(len(r.text) for r in inner) > _LONGEST_STAMP
+    ):
         return False
     # Paper has no colour to speak of, and is not dark.
-    small = page.render(40 / max(page.get_size()), draw_annots=False).to_numpy()[..., :3]
+    small = page.render(40 / max(width, height), draw_annots=False).to_numpy()[..., :3]
     return bool((small.max(axis=2) - small.min(axis=2)).mean() < 25 and small.mean() > 90)

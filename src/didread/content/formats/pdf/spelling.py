@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from didread.content.formats import symbols
-
 _RESPELLINGS = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 _LIGATURE = re.compile(f"[{''.join(_RESPELLINGS)}]")
 _LEADER = re.compile(r"\.(?: ?\.){7,}+")  # the dots that lead to a page number
@@ -18,7 +16,7 @@ def respelled(text: str) -> str:
     text = _LEADER.sub(". . . . .", text)
     if text.isascii():
         return text
-    text = _LIGATURE.sub(lambda found: _RESPELLINGS[found[0]], symbols.without_private_use(text))
+    text = _LIGATURE.sub(lambda found: _RESPELLINGS[found[0]], text)
     text = _LOOSE_ACCENT.sub(_accented, text)
     # PDFium gives a character beyond U+FFFF as two halves.
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
