@@ -88,6 +88,17 @@ async def test_finding_nothing_says_how_much_was_left_unseen(open_web, serve):
     assert "nothing on: zeppelin." in found.note
 
 
+async def test_a_snippet_is_the_entry_of_the_term_that_was_sought(web, serve):
+    entries = {
+        "bell_rate": "Sets how often it is rung while the buoy is out of sight. The default is 2.",
+        "horn_rate": "Multiplies bell_rate to give the pace of the horn. Its default is 3.",
+    }
+    rows = "".join(f"<dt>{term}</dt><dd>{meaning}</dd>" for term, meaning in entries.items())
+    site = await serve({"/": page("Settings", f"<dl>{rows}</dl>")})
+    [hit] = (await web.task().search("bell_rate default", site=site.origin)).hits
+    assert "bell_rate" in hit.snippet and "default is 2" in hit.snippet
+
+
 async def test_a_second_search_asks_for_no_page_again(web, serve):
     site, task = await serve({"/": page("Home", links=[("/b", "Bell")]), "/b": BELL}), web.task()
     await task.search("fog bell", site=site.origin)

@@ -11,6 +11,7 @@ from didread.text import words
 
 _MOST_TERMS = 16
 _SNIPPET = 320
+_SENTENCE = 60  # characters, at least
 _DISTINCT = 5  # letters from which a stem counts inside a word too, as in "createindex.html"
 _DOUBLED = re.compile(r"(?<=\w\w)([bdgmnpt])\1$")  # what "logging" leaves of "log"
 
@@ -73,9 +74,11 @@ class Reading:
     found: int = 0
     _headings: set[int] = field(default_factory=set)
     _passages: dict[int, str] = field(default_factory=dict)  # the best line with each set of terms
+    _worths: dict[int, tuple[bool, int]] = field(default_factory=dict)
     _lines_with: dict[int, int] = field(default_factory=dict)
     _lines: int = 0
     _heading: int = 0
+    _term: str = ""  # the line before, if it was short and fitted: what this one may define
 
     def __post_init__(self) -> None:
         self.found = self._in_title = self.query.terms_in(words.fold(self.title))
@@ -90,10 +93,15 @@ class Reading:
         if mask:
             self.found |= mask
             self._lines_with[mask] = self._lines_with.get(mask, 0) + 1
-        if together := mask | self._heading:
-            kept = self._passages.get(together, "")
-            if _worth(line, mask) > _worth(kept, self.query.terms_in(words.fold(kept[:_SNIPPET]))):
-                self._passages[together] = line
+        term, self._term = (
+            self._term,
+            line if mask and len(line) < _SENTENCE and line[0] != "#" else "",
+        )
+        if term and len(line) >= _SENTENCE and line[0] != "#":
+            line, mask = f"{term} {line}", mask | self.query.terms_in(words.fold(term))
+        together, worth = mask | self._heading, _worth(line, mask)
+        if together and worth > self._worths.get(together, (False, -1)):
+            self._passages[together], self._worths[together] = line, worth
 
     @property
     def heads_it_all(self) -> bool:
@@ -125,7 +133,7 @@ class Reading:
         line = self._passages[max(self._passages, key=merit)].lstrip("#>-* ")
         starts = range(0, max(1, min(len(line), 100_000) - _SNIPPET // 2), _SNIPPET // 2)
         start = max(starts, key=lambda n: self._merit_of(line[n : n + _SNIPPET - 40], weigh))
-        if start:  # at a word, and before the first of those that were counted
+        if start:  # at a word
             start = line.rfind(" ", start - 30, start) + 1 or start
         return "…" * bool(start) + words.one_line(line[start : start + 2 * _SNIPPET], _SNIPPET)
 
@@ -133,6 +141,6 @@ class Reading:
         return weigh(self.query.terms_in(words.fold(text)))
 
 
-def _worth(line: str, own_terms: int) -> tuple[bool, int, bool]:
+def _worth(line: str, own_terms: int) -> tuple[bool, int]:
     """As a snippet: a sentence beats a heading or a word of code."""
-    return len(line) >= 60 and not line.startswith("#"), own_terms.bit_count(), bool(line)
+    return len(line) >= _SENTENCE and not line.startswith("#"), own_terms.bit_count()
