@@ -23,7 +23,7 @@ PAGES = {
     "/accounts": fixed(CHALLENGE),
 }
 ANSWER = """\
-The light was first lit on 3 May 1874 ([harbour history](http://harbour.test/history)).
+The light was first lit on 3 May 1874, and is 41 metres tall ([history](http://harbour.test/history)).
 
 It cost £9,400, paid by the shipowners ([board accounts](http://archive.test/accounts)).
 

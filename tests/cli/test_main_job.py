@@ -76,6 +76,7 @@ def test_the_demo(cli):
         < done.stdout.index("NOT PASSED")
         < done.stdout.rindex("\nPASSED")
     )
+    assert "described_unread" in done.stdout and "figure_not_found" in done.stdout
 
 
 @pytest.mark.parametrize("victim", ["answer.html", "ledger.jsonl"])

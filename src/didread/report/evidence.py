@@ -10,6 +10,7 @@ from didread.text.markdown import LINK
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"\n\|[ :|-]*-[ :|-]*\|?\n")
+_HEADING_MARK = re.compile(r"\A#{1,6} ")
 _PDF_PAGE = re.compile(r"^(?:## Page|\[offset \d+, page) (\d+)\b", re.MULTILINE)
 
 
@@ -48,4 +49,4 @@ def _cells(row: str) -> tuple[str, ...]:
 
 def _unlinked(text: str) -> str:
     """All other marks stay, since `2**8` is not bold."""
-    return LINK.sub(r"\1", text)
+    return LINK.sub(r"\1", _HEADING_MARK.sub("", text))
