@@ -1,4 +1,4 @@
-"""Main content: accuracy, code blocks and CPU time, beside the rivals.
+"""Main content: accuracy, silent losses, code blocks and CPU time, beside the rivals.
 
     python -m benchmarks.content           the fold that the shipped model never saw
     python -m benchmarks.content --folds   every page, each scored by a model that never saw it
@@ -71,12 +71,35 @@ def intact(code: list[str], markdown: str) -> int:
     return sum(listing in forms for listing in code)
 
 
-def cross_validated() -> dict[int, object]:
-    from training import examples, fitting
+class Losses(Counter):
+    """Content that is left out with nothing said: no note, no doubt and no code."""
 
-    loaded = examples.load()
+    def add(self, corpus: str, truth: Row, body: bytes) -> None:
+        result = didread.parse(body, url=truth["url"], headers={"content-type": "text/html"})
+        silent = not (result.note or result.doubt or result.code)
+        self.update(pages=1, noted="whole=true" in result.note)
+        if corpus == "wcxb":
+            self.update(wcxb=1, fifth=silent and corpora.loses_a_fifth(result.text, truth))
+        if corpus == "news" or truth.get("type") == "article":
+            lost = silent and corpora.loses_a_paragraph(result.text, result.whole_text, truth)
+            self.update(articles=1, paragraph=lost)
+
+    def __str__(self) -> str:
+        return (
+            f"With no note, {self['fifth'] / self['wcxb']:.1%} of WCXB pages lose a fifth of their"
+            f" words, and {self['paragraph'] / self['articles']:.1%} of articles a long paragraph."
+            f" {self['noted'] / self['pages']:.0%} of pages have the note."
+        )
+
+
+def cross_validated() -> dict[int, object]:
+    from training import examples, fitting, manuals
+
+    loaded, of_manuals = examples.load(), list(manuals.load())
     return {
-        fold: fitting.fit([each for each in loaded if corpora.fold(each.truth) != fold])
+        fold: fitting.fit(
+            [each for each in loaded if corpora.fold(each.truth) != fold] + of_manuals
+        )
         for fold in range(corpora.FOLDS)
     }
 
@@ -92,6 +115,7 @@ def main() -> None:
         extract(ARTICLE, "https://harbour.example/")
     outputs, seconds, whole = defaultdict(list), Counter(), Counter()
     pages = blocks = 0
+    losses = Losses()
     for corpus in corpora.METRICS:
         for truth, body in corpora.pages(corpus):
             if (unseen := models.get(corpora.fold(truth))) is None:
@@ -99,6 +123,7 @@ def main() -> None:
             code = list(listings(truth, body))
             pages, blocks = pages + 1, blocks + len(code)
             with mock.patch.object(model, "shipped", lambda chosen=unseen: chosen):
+                losses.add(corpus, truth, body)
                 for name, extract in extractors.items():
                     start = time.process_time()
                     text = extract(body, truth["url"])
@@ -113,6 +138,7 @@ def main() -> None:
         cells = [f"{f1(outputs[name, corpus]):.3f}" for corpus, f1 in corpora.METRICS.items()]
         cells += f"{whole[name] / blocks:.1%}", f"{1000 * seconds[name] / pages:.1f}"
         print(f"| {name} | {' | '.join(cells)} | {seconds[name] / seconds['didread']:.1f} |")
+    print(f"\n{losses}")
 
 
 if __name__ == "__main__":

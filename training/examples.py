@@ -30,6 +30,11 @@ class Example:
     weight: Floats  # 0 where the truth does not say
 
     @property
+    def is_packaged(self) -> bool:
+        """From a `-doc` package, and not from the web."""
+        return self.truth.get("type") == "manual"
+
+    @property
     def is_manual(self) -> bool:
         return self.truth.get("type") in ("manual", "documentation")
 

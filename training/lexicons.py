@@ -12,7 +12,7 @@ from didread.content.selection.words import SLOTS, STEP, Weights
 from training.examples import Example
 
 _FEWEST_SITES = 4  # that use a word, for it to get a weight
-_DOUBT = 4  # a word starts out as if this many sites had used it to no effect
+_DOUBT = 3  # a word starts out as if this many sites had used it to no effect
 
 # For each of an example's bags: how much speaks for its words, out of how much.
 Votes = Callable[[Example], np.ndarray]
@@ -25,7 +25,10 @@ def content_votes(example: Example) -> np.ndarray:
 
 
 def manual_votes(example: Example) -> np.ndarray:
-    return np.outer([example.is_manual, 1], np.ones(len(example.survey.bags.starts)))
+    return np.outer(
+        [example.is_manual, "written" not in example.truth],
+        np.ones(len(example.survey.bags.starts)),
+    )
 
 
 def fit(parts: Sequence[Sequence[Example]], votes: Votes) -> tuple[Weights, list[Weights]]:

@@ -41,7 +41,7 @@ def test_furniture_goes_and_stays_within_reach():
     for furniture in ("Sport desk", "Most read", "cookies", "All rights", "sailed past"):
         assert furniture not in result.text and furniture in result.whole_text
     assert set(result.text.split("\n")) <= set(result.whole_text.split("\n"))
-    assert "whole=true" in result.note
+    assert "whole=true" in result.note and result.left_out > 1500
 
 
 def test_a_page_that_is_nearly_all_links_says_what_was_left_out():
@@ -90,3 +90,40 @@ def test_accuracy_holds_on_the_fold_that_training_never_saw(corpus, least):
     unseen = (each for each in corpora.pages(corpus) if corpora.fold(each[0]) == corpora.HELD_OUT)
     outputs = [(content.ours(body, truth["url"]), truth) for truth, body in unseen]
     assert corpora.METRICS[corpus](outputs) >= least
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "This article has been retracted.",
+        "<b>RETRACTED ARTICLE:</b> see the journal's notice",
+        "Correction: an earlier version gave the wrong year.",
+        "This guidance was withdrawn on 3 March 2026",
+        "An Author Correction to this article was published in May.",
+    ],
+)
+@pytest.mark.parametrize(
+    "place", ["{1}{0}", "{0}{1}", f"<header><ul>{MENU}</ul>{{1}}</header>{{0}}"]
+)
+def test_a_retraction_or_correction_stays_wherever_it_stands(notice, place):
+    article = f"<article><h1>The old light</h1>{STORY}{prose(8)}</article>"
+    body = site(place.format(article, f'<div class="banner">{notice}</div>'))
+    assert notice[-16:] in didread.parse(body, url=URL).text
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "<h2>References</h2><ol>{}</ol>",
+        "<section><h3>Works cited</h3><div><ul>{}</ul></div></section>",
+        '<div role="doc-endnotes"><ol>{}</ol></div>',
+    ],
+)
+@pytest.mark.parametrize(
+    "entry", ['<li><a href="/{0}">Tides, vol. {0}</a>', "<li>Tides, vol. {0}."]
+)
+def test_a_reference_list_stays(form, entry):
+    references = form.format("".join(map(entry.format, range(12))))
+    body = site(f"<article><h1>The old light</h1>{STORY}{prose(8)}</article>{references}")
+    text = didread.parse(body, url=URL).text
+    assert text.count("Tides, vol.") == 12 and "Sport desk" not in text

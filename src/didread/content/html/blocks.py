@@ -21,7 +21,7 @@ from didread.content.html.layout import (
     Layout,
     joined,
 )
-from didread.content.html.lines import Line
+from didread.content.html.lines import SEAMLESS, Line
 from didread.content.html.links import Links
 from didread.content.html.lists import Numbering
 
@@ -30,7 +30,7 @@ _DEEPEST_MENU = 30  # each level that might be one looks at all within it
 
 _HEADINGS = {f"h{level}": f"{'#' * level} " for level in range(1, 7)}
 _LISTS = frozenset({"ul", "ol", "menu"})
-_MENUS = frozenset({"ul", "ol", "nav", "header", "footer"})
+_MENUS = menus.LISTS | menus.DECLARED | {"div"}
 # Blocks that Markdown has a form for. The others only end a paragraph.
 _SHAPED = frozenset({"li", "blockquote", "pre", "table", *_HEADINGS, *_LISTS})
 _BLOCKS = _SHAPED | (
@@ -40,6 +40,8 @@ _BLOCKS = _SHAPED | (
     | {"tfoot", "th", "thead", "tr", TAB_PANEL, EMBEDDED}
 )
 _SPACED = _BLOCKS | {"button", "label", "time", "input", "img", "svg"}
+# Looking a member up on its enum is slow enough to show.
+_PROSE, _ITEM, _HEADING, _CODE, _TABLE, _PICTURE, _MENU = BlockKind
 _NO_CHILDREN: Iterator[Node] = iter(())
 _INLINE = -1  # in place of the number of an element's first block
 
@@ -73,14 +75,14 @@ class _Cutter:
         line, layout, menu_tags = self._line, self.layout, self._menu_tags
         written, plain, spans = line.written, line.plain, line.spans
         blocks, anchors = layout.blocks, layout.anchors
-        stack: list[tuple[Iterator[Node], Element, str, int, str | None]] = []
+        stack: list[tuple[Iterator[Node], Element, str, int, str, str | None]] = []
         closed: Element | None = None  # the inline element that ended just here
         while True:
             for node in nodes:
                 if type(node) is Text:
                     text = node.data
                     if written or not text.isspace():
-                        if closed is not None and text[:1].isdigit() and closed.attr("class"):
+                        if closed is not None and text[:1].isdigit() and closed.tag not in SEAMLESS:
                             line.add(SEAM)
                         written.append(text)
                         plain.append(text)
@@ -92,14 +94,17 @@ class _Cutter:
                     if tag in block_tags:
                         if written:
                             self._end_block()
-                        stack.append((nodes, node, tag, len(blocks), name))
+                        classes = node.attr("class") or ""
+                        stack.append((nodes, node, tag, len(blocks), classes, name))
                         if name:
                             anchors.setdefault(name, len(blocks))
-                        if (
-                            tag in menu_tags
-                            and len(stack) < _DEEPEST_MENU
-                            and self._fuse(node, tag)
-                        ):
+                        may_be_menu = tag in menu_tags and (
+                            tag != "div"
+                            or "menu" in classes
+                            or "nav" in classes
+                            or "foot" in classes
+                        )
+                        if may_be_menu and len(stack) < _DEEPEST_MENU and self._fuse(node, tag):
                             nodes = _NO_CHILDREN
                         else:
                             nodes = self._open_shaped(node, tag) if tag in _SHAPED else iter(node)
@@ -118,14 +123,14 @@ class _Cutter:
                                 continue
                         else:
                             line.open(node, tag, closed is not None)
-                        stack.append((nodes, node, tag, _INLINE, None))
+                        stack.append((nodes, node, tag, _INLINE, "", None))
                         nodes = iter(node)
                     closed = None
                     break
             else:
                 if not stack:
                     return
-                nodes, element, tag, first, name = stack.pop()
+                nodes, element, tag, first, classes, name = stack.pop()
                 if first == _INLINE:
                     closed = element
                     if tag in MARKS:
@@ -140,7 +145,6 @@ class _Cutter:
                     self._close_shaped(tag)
                 if len(blocks) > first and tag != "body":
                     name = name or element.attr("itemprop") or ""
-                    classes = element.attr("class") or ""
                     layout.enclose(first, tag, f" {tag} {classes[:90]} {name[:60]}")
 
     def _fuse(self, element: Element, tag: str) -> bool:
@@ -150,9 +154,9 @@ class _Cutter:
         if tag in _LISTS:
             self._lists.append(None)
         line, link = self._line, element.select_one("a[href]")
-        line.linked, line.address = len(text), (link and link.attr("href")) or ""
+        line.linked, line.address = len(text), ((link and link.attr("href")) or "")[:100]
         self.layout.menus[len(self.layout.blocks)] = element
-        self._append("", text, BlockKind.MENU)
+        self._append("", text, _MENU)
         return True
 
     def _open_shaped(self, element: Element, tag: str) -> Iterator[Node]:
@@ -164,7 +168,7 @@ class _Cutter:
         elif tag in _HEADINGS:
             self._heading, self._line.is_bold = _HEADINGS[tag], True
         elif tag in _LISTS:
-            self._lists.append(Numbering(element) if tag == "ol" else None)
+            self._lists.append(Numbering.of(element))
         elif tag == "blockquote":
             self._bullet = self._bullet and self._bullet + "> "
             self._indent("> ")
@@ -174,7 +178,10 @@ class _Cutter:
                 self.layout.anchors.setdefault(name, len(self.layout.blocks))
             # Never indented, even in a list: what stands between the fences is the code itself.
             if code := codeblocks.source(element):
-                self._append(codeblocks.fenced(code, element), code, BlockKind.CODE)
+                fenced = codeblocks.fenced(code, element)
+                self._append(
+                    f"~~\n{fenced}\n~~" if "~~" in self._line.spans else fenced, code, _CODE
+                )
             return _NO_CHILDREN
         elif tables.holds_data(element):
             self._write_table(element)
@@ -206,27 +213,27 @@ class _Cutter:
             return f"~~{markdown}~~" if markdown and "~~" in around else markdown
 
         if (caption := table.select_one("caption")) and (title := one_line(caption)):
-            self._append(inline.escaped(title), texts.pop() or title, BlockKind.PROSE)
+            self._append(inline.escaped(title), texts.pop() or title, _PROSE)
         markdown, insets = tables.written(table, one_line)
         if markdown:
             for name, inset in insets.items():
                 if self.layout.anchors.setdefault(name, at := len(self.layout.blocks)) == at:
                     self.layout.insets[name] = inset
-            self._append(markdown, " ".join(texts).strip() or markdown, BlockKind.TABLE)
+            self._append(markdown, " ".join(texts).strip() or markdown, _TABLE)
         line.spans.update(around)
 
     def _end_block(self) -> None:
         line = self._line
         markdown, text = line.take()
         if not text and line.picture:
-            text, kind = line.picture, BlockKind.PICTURE
+            text, kind = line.picture, _PICTURE
         elif not (text and markdown):
             line.forget()
             return
         elif self._heading:
-            kind, markdown = BlockKind.HEADING, self._heading + markdown.replace("\n", " ")
+            kind, markdown = _HEADING, self._heading + markdown.replace("\n", " ")
         else:
-            kind = BlockKind.ITEM if self._bullet else BlockKind.PROSE
+            kind = _ITEM if self._bullet else _PROSE
             markdown = inline.escaped(markdown)
         if indent := self._indents[-1]:
             markdown = (self._bullet or indent) + markdown.replace("\n", "\n" + indent)
@@ -235,12 +242,12 @@ class _Cutter:
     def _append(self, markdown: str, text: str, kind: BlockKind) -> None:
         line, layout = self._line, self.layout
         at, unlinked = len(layout.blocks), len(text) - line.linked
-        prose = unlinked if unlinked >= SHORTEST_PROSE and kind is not BlockKind.PICTURE else 0
-        in_list = bool(self._lists) and kind < BlockKind.CODE
+        prose = unlinked if unlinked >= SHORTEST_PROSE and kind is not _PICTURE else 0
+        in_list = bool(self._lists) and kind < _CODE
         block = Block(
-            *(at, at + 1, "", 0, OUTERMOST, markdown, text, kind, line.linked, prose),
-            *(line.inlines, line.names, line.address, in_list, line.pictures),
-        )
+            at, at + 1, "", 0, OUTERMOST, markdown, text, kind, line.linked, prose,
+            line.inlines, line.names, line.address, in_list, line.pictures,
+        )  # fmt: skip
         layout.blocks.append(block)
         layout.orphans.append(block)
         line.forget()

@@ -22,8 +22,9 @@ class Classes:
 
     def named(self, *names: str) -> list[Element]:
         """The elements that have one of these classes."""
-        found = (element for name in names for element in self._elements.get(name, ()))
-        return list(dict.fromkeys(found))
+        if len(names) == 1:
+            return self._elements.get(names[0], [])
+        return list(dict.fromkeys(e for name in names for e in self._elements.get(name, ())))
 
     def holding(self, parts: Iterable[str]) -> list[str]:
         """The classes that have one of these in their name, in whatever case."""

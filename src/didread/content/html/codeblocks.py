@@ -23,18 +23,22 @@ _GUTTER_CELLS = (
 _EDITORS = {
     **dict.fromkeys(("CodeMirror-code", "cm-content", "crayon-pre"), "*"),
     "code": ".syntaxhighlighter td",
-    "highlight": "table",
-    "diff-table": "table",
     "fragment": "div:has(> div.line)",
 }
 # The lines of a comparison, whose sign is often only a colour.
+_SIGN_CLASSES = {
+    "-": ("del", "deleted", "deletion", "remove", "removed"),
+    "+": ("ins", "inserted", "addition", "add", "added"),
+}
 _CHANGED = {
-    "-": "del, s, .diff.remove, .line.removed, .line.del, .deleted, .deletion, .diff-remove,"
-    " .diff-removed, .diff-del, .line-removed, .highlight-line-remove, .blob-code-deletion,"
-    ' [data-diff="-"], [data-code-marker="-"]',
-    "+": "ins, .diff.add, .line.added, .line.ins, .inserted, .addition, .diff-add, .diff-added,"
-    " .diff-ins, .line-added, .highlight-line-add, .blob-code-addition,"
-    ' [data-diff="+"], [data-code-marker="+"]',
+    sign: ", ".join(
+        [
+            "del, s" if sign == "-" else "ins",
+            f'[data-diff="{sign}"], [data-code-marker="{sign}"]',
+            *(f'.{name}, [class$="-{name}"], [class*="-{name} "]' for name in names),
+        ]
+    )
+    for sign, names in _SIGN_CLASSES.items()
 }
 _ANY_CHANGE = ", ".join(_CHANGED.values())
 _MAY_DIFFER = re.compile(r"del|diff|<s>|ins|add|remove|marker")
@@ -54,9 +58,11 @@ def mark_up(document: Document, classes: Classes) -> None:
             cell.extract()
     for name, selector in _EDITORS.items():
         for editor in classes.named(name):
-            is_code = editor.tag != "table" or editor.select_one(".blob-code")
-            if is_code and editor.matches(selector):
+            if editor.matches(selector):
                 _relist(editor)
+    for table in dict.fromkeys(line.closest("table") for line in classes.named("blob-code")):
+        if table:
+            _relist(table)
     for code in list(document.iter_elements("code")):
         styled = "pre" in (code.attr("style") or "") and "\n" in code.text.strip()
         if (styled or (len(code) > 1 and code.select_one(f"br, {_LINES}"))) and not (
@@ -91,7 +97,7 @@ def _sign_changes(listing: Element) -> None:
     """Give each added or removed line its sign. Words that are struck within a line get `~~`."""
     # Asking the markup is many times quicker than trying the selectors on every token.
     for change in listing.select(_ANY_CHANGE) if _MAY_DIFFER.search(listing.html) else ():
-        if (parent := change.parent) is None or parent.closest(_ANY_CHANGE):
+        if listing not in change.ancestors:  # it went with one around it
             continue
         sign, text = "-" if change.matches(_CHANGED["-"]) else "+", change.text
         if not (change.matches(f"{_LINES}, td") or _opens_a_line(change)):

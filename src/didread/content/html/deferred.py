@@ -8,12 +8,13 @@ from turbohtml import Comment, Document, Element
 
 from didread.content.html import sheets
 from didread.content.html.classes import Classes
-from didread.content.html.hidden import TAB_PANELS, is_small
+from didread.content.html.hidden import TAB_PANEL_CLASSES, TAB_PANELS, is_small
 from didread.content.html.layout import TAB_PANEL
 
 _QUOTED_ID = re.compile(r"""["'`]#?([\w:.-]{1,80})["'`]""")
 _LONGEST_SWAP_SCRIPT = 10_000
 _LONGEST_PLACEHOLDER = 80  # "Loading…"
+_FEW = 20
 _SLOTS = frozenset({"div", "section", "main", "article", "span", "p"})
 
 
@@ -24,6 +25,8 @@ def place_streamed(document: Document) -> None:
     by_id: dict[str | None, Element] = {}
     for script in list(document.iter_elements("script")):
         if len(source := script.text) > _LONGEST_SWAP_SCRIPT:
+            continue
+        if len(waiting) < _FEW and not any(name in source for name in waiting if name):
             continue
         names = _QUOTED_ID.findall(source)
         if waiting.keys().isdisjoint(names):
@@ -71,12 +74,12 @@ def open_shadow_trees(document: Document) -> None:
         template.replace_with(*shadow.remove("style").children)
 
 
-def label_tabs(document: Document) -> None:
+def label_tabs(document: Document, classes: Classes) -> None:
     """Mark each tab panel as one, and head it with its tab's name."""
     sets: dict[object, list[Element]] = {}
-    for panel in document.select('[role="tabpanel"], [class*="tab"]'):  # quicker than the full list
-        if panel.matches(TAB_PANELS):
-            sets.setdefault(panel.parent, []).append(panel)
+    has_panels = not classes.names.isdisjoint(TAB_PANEL_CLASSES)
+    for panel in document.select(TAB_PANELS if has_panels else '[role="tabpanel"]'):
+        sets.setdefault(panel.parent, []).append(panel)
     for panels in sets.values():
         if len(panels) == 1:
             continue

@@ -6,7 +6,11 @@ import re
 
 from turbohtml import Document, Element
 
-_SOURCES = frozenset({"math", "script", "img"})
+_SOURCES = (
+    "math",
+    'script[type^="math/tex"]',
+    'img:is([class*="tex"], [class*="math"], [class*="ql-img"])',
+)
 _RENDERINGS = ".katex, .mwe-math-element, mjx-container"
 _DISPLAYED = '[display="block"], [display="true"], .katex-display, [type*="mode=display"]'
 _PICTURE_CLASS = re.compile(r"\b(?:latex|tex|math|ql-img-\w+-\w+)(?!\S)")
@@ -26,13 +30,13 @@ _DEEPEST = 50
 
 
 def to_tex(document: Document) -> None:
-    for source in list(document.iter_elements(_SOURCES)):
+    for source in [each for kind in _SOURCES for each in document.select(kind)]:
         if source.tag == "math":
             _write(source.closest(_RENDERINGS) or source, _from_mathml(source), source)
         elif source.tag == "img":
             if _PICTURE_CLASS.search(source.attr("class") or ""):
                 _write(source, source.attr("alt") or "", source)
-        elif (source.attr("type") or "").startswith("math/tex"):
+        else:
             _remove_mathjax_output(source)
             _write(source, source.text, source)
 

@@ -11,17 +11,19 @@ from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 from didread.content.html import styles
-from didread.content.html.classes import Classes
 from didread.content.html.styles import Effect
 from didread.text.words import printable
 
 if TYPE_CHECKING:
-    from turbohtml import Document, Element
+    from turbohtml import Document, Element, Node
 
-TAB_PANELS = (
-    '[role="tabpanel"], .tab-pane, .tab-panel, .tabpanel, .tabs-panel, .tabs__panel, .tab-content,'
-    " .tabcontent, .tabs__content, .tabbed-block, .ui-tabs-panel, .sd-tab-content"
+    from didread.content.html.classes import Classes
+
+TAB_PANEL_CLASSES = (
+    *("tab-pane", "tab-panel", "tabpanel", "tabs-panel", "tabs__panel", "tab-content"),
+    *("tabcontent", "tabs__content", "tabbed-block", "ui-tabs-panel", "sd-tab-content"),
 )
+TAB_PANELS = f'[role="tabpanel"], .{", .".join(TAB_PANEL_CLASSES)}'
 # Hidden now, but one click away. So is whatever a control names: see CONTROL_ATTRIBUTES.
 REVEALABLE = (
     f'{TAB_PANELS}, [hidden="until-found" i], [role="region"][aria-labelledby], .collapse,'
@@ -41,6 +43,7 @@ _FOR_SCREEN_READERS = (
     *("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only"),
 )
 _CLOSED_DIALOGS = 'dialog:not([open]), [aria-hidden="true"]:is(.modal, [role="dialog"])'
+_GONE = f"[hidden], {_CLOSED_DIALOGS}"
 # Pages that fade their sections in as they scroll into view start them out transparent.
 _ANIMATED = (
     '[data-w-id], [data-aos], [data-framer-name], .wow, [class*="animat" i], [class*="fade" i],'
@@ -68,12 +71,17 @@ def visible(text: str) -> str:
 
 def remove(document: Document, classes: Classes) -> int:
     """Take out all that a person could not get to see, and say how much of it was paragraphs."""
+    from turbohtml import Text
+
+    for name in document.select("title:is(td svg > *)"):  # of an icon in a table
+        if drawing := name.closest("svg"):
+            drawing.attrs["aria-label"] = name.text
     for element in list(document.iter_elements(_NEVER_TEXT)):
         _take_out(element)
     body = document.select_one("body") or document
     unseen = [
         element
-        for element in body.select(f"[hidden], [style], {_CLOSED_DIALOGS}")
+        for element in body.select(f"[style], {_GONE}")
         if _is_hidden(element) and not (element.matches(REVEALABLE) or _labels_a_tick(element))
     ]
     if any(element.attr("id") for element in unseen):
@@ -82,13 +90,19 @@ def remove(document: Document, classes: Classes) -> int:
     curtain = _curtain(document, unseen)
     prose = 0
     for element in unseen:
-        if element != curtain:
+        if not (curtain and _lifts_with(element, curtain)):
             if element.closest("body"):  # else it was counted with one around it
                 _spare_visible_parts(element)
                 prose += sum(_length(p) for p in element.iter_elements("p"))
             _take_out(element)
     for element in classes.named(*_FOR_SCREEN_READERS):
         if not (_labels_a_cell(element) or ":not-sr-only" in _classes_at_rest(element)):
+            if (
+                (before := element.previous_sibling)
+                and is_small(before)
+                and before.text[-1:].isdigit()
+            ):
+                element.insert_before(Text(" "))  # or "4 out of 5" would read as 45
             _take_out(element)
     _settle_noscript(document)
     return prose
@@ -122,14 +136,24 @@ def _curtain(document: Document, unseen: list[Element]) -> Element | None:
     return wrapper if has_them_all and 2 * _length(wrapper) > _own_length(document) else None
 
 
+def _lifts_with(element: Element, curtain: Element) -> bool:
+    """A rule that hides a page until it has loaded may match the wrappers within it as well."""
+    if element == curtain:
+        return True
+    shared = set((element.attr("class") or "").split()) & set((curtain.attr("class") or "").split())
+    return bool(shared) and _effect_on(element) is _effect_on(curtain) is not Effect.GONE
+
+
 def _effect_on(element: Element) -> Effect | None:
-    if "hidden" in element.attrs or element.matches(_CLOSED_DIALOGS):
+    if element.matches(_GONE):
         return Effect.GONE
     return styles.effect(element.attr("style") or "")
 
 
 def _is_hidden(element: Element) -> bool:
     match _effect_on(element):
+        case None:
+            return False
         case Effect.FADED | Effect.INVISIBLE:
             return not element.matches(_ANIMATED)
         case Effect.NO_SIZE:
@@ -192,7 +216,7 @@ def _own_length(document: Document) -> int:
     return _length(document) - sum(map(_length, menus))
 
 
-def is_small(element: Element) -> bool:
+def is_small(element: Node) -> bool:
     return next(islice(element.descendants, 20, None), None) is None
 
 

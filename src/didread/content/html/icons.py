@@ -23,7 +23,7 @@ _NAMING = ("class", "data-icon", "data-feather", "data-lucide", "data-testid", "
 _LAYOUT = re.compile(r"\S*-x-\d\S*|\bno-(?!icon)\S*")
 _WORD = re.compile(r"[A-Z]?[a-z]+")
 _DRAWINGS = "svg, img, i, [class*=icon i]"
-_BESIDE_WORDS = ":is(li, td, dd, p) :is(svg, i, span)"
+_BESIDE_WORDS = ":is(li, td, dd, p) :is(svg, i, span), div > :is(svg, i):first-child"
 _LONGEST_NAME = 30
 _LONGEST_ALT = 600
 _DECORATION = re.compile(
@@ -31,6 +31,7 @@ _DECORATION = re.compile(
     r"|\.(?:jpe?g|png|gif|webp|svg)\b|^(?:image|photo|picture|screenshot|img|dsc)[\W\d_]*$",
     re.IGNORECASE,
 )
+_A_FIGURE = re.compile(r"\d ?%|[$€£] ?\d|: \d|=")
 _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|svg)(?:\?|$)", re.IGNORECASE)
 # These open a menu or a tab, and state no fact.
 _SWITCHES = '[class*="toggle" i], [id*="toggle" i], [id*="menu" i], [name*="tab" i], nav *'
@@ -91,7 +92,8 @@ def description(picture: Element, link: Element | None, in_a_line: bool) -> str:
         return ""
     alt = one_line(visible(alt), _LONGEST_ALT)
     words = alt.count(" ") + 1 if alt.isascii() else max(alt.count(" ") + 1, len(alt) // 5)
-    is_telling = words >= 8 or (words >= (2 if in_a_line else 4) and not _DECORATION.search(alt))
+    fewest = 2 if in_a_line or _A_FIGURE.search(alt) else 4
+    is_telling = words >= 8 or (words >= fewest and not _DECORATION.search(alt))
     return alt.replace("[", "(").replace("]", ")") if is_telling else ""
 
 

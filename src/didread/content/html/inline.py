@@ -29,9 +29,11 @@ MARKS = {
 _NOT_AN_EXPONENT = re.compile(r"st|nd|rd|th|er?|re|ème|TM|\W+|\[.*\]")
 # Style sheets set such neighbours apart, as in "Price" "$5". Halves of one word stay together.
 _SEAM_BETWEEN_WORDS = re.compile(
-    r"\x01(?:(?<=[a-zß-ÿ:!?%)]\x01)(?=[A-ZÀ-Þ\d$€£])|(?<=[\dA-Z.,]\x01)(?=[A-ZÀ-Þ][a-z]|[$€£])"
-    r"|(?<=[\d*~]\x01)(?=[*~]{0,4}\d))"
+    r"\x01(?:(?<=[a-zß-ÿ:!?%)]\x01)(?<!::\x01)(?=[A-ZÀ-Þ\d$€£])|(?<=[\dA-Z,]\x01)(?=[A-ZÀ-Þ][a-z])"
+    r"|(?<=[\dA-Z.,~]\x01)(?=~{0,2}[$€£])|(?<=[\d*~]\x01)(?=[*~]{0,4}\d)|(?<=`\x01)(?=`))"
 )
+# But `cache.` and `get`, each marked as code, are one name.
+_SEAM_IN_A_NAME = re.compile(r"(?<=[.:/(])`\x01`(?!`)|(?<!`)`\x01`(?=[.:(])")
 _NOTE_NUMBER = re.compile(r"\d{1,3}")
 _SLASHES = ("/", "⁄", "∕")
 _READS_AS_STRUCTURE = re.compile(r"^(?=```|~~~|#{1,6} )", re.MULTILINE)
@@ -44,6 +46,7 @@ def tidy(raw: str) -> str:
     if (text := " ".join(text.split())).isprintable():
         return text
     if SEAM in text:
+        text = _SEAM_IN_A_NAME.sub("", text) if "`" in text else text
         text = " ".join(_SEAM_BETWEEN_WORDS.sub(" ", text).replace(SEAM, "").split())
         if text.isprintable():
             return text
@@ -65,7 +68,7 @@ def marked(mark: str, raw: str, element: Element, before: str, links: Links) -> 
         case "[":
             href = element.attr("href") or ""
             written = links.written(text, href)
-            if written is text and _is_a_note(text, href, before, element):
+            if written is text and len(text) < 4 and _is_a_note(text, href, before, element):
                 written = f"[{text}]"
         case "`":
             written = _code(text.replace(SEAM, ""))

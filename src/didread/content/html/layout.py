@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -86,11 +87,10 @@ class Layout:
         """Where each id leads in a text, given where in it each kept block starts."""
         # The first lines of a section may have been left out, and the rest of it kept.
         ends = {group.start: group.end for group in self.groups}
-        places, ahead = dict(offsets), None
-        for at in reversed(range(len(self.blocks))):
-            if at in offsets:
-                ahead = at
-            elif ahead is not None:
+        places, kept = dict(offsets), list(offsets)
+        for at in set(self.anchors.values()) - places.keys():
+            if (after := bisect(kept, at)) < len(kept):
+                ahead = kept[after]
                 is_heading = self.blocks[at].kind is BlockKind.HEADING
                 if ahead < ends.get(at, 0) or (is_heading and ahead <= at + 3):
                     places[at] = offsets[ahead]
@@ -104,9 +104,9 @@ class Layout:
 def joined(blocks: Iterable[Block], offsets: dict[int, int] | None = None) -> str:
     """The blocks as one text. `offsets` is told where each starts, by its number."""
     pieces: list[str] = []
-    in_list, length = False, -2
+    in_list, length, item = False, -2, BlockKind.ITEM
     for block in blocks:
-        gap = "\n" if in_list and block.kind is BlockKind.ITEM else "\n\n"
+        gap = "\n" if in_list and block.kind is item else "\n\n"
         pieces += gap, block.markdown
         in_list = block.in_list
         if offsets is not None:

@@ -10,7 +10,11 @@ from didread.content.html import icons, inline
 from didread.content.html.inline import BREAK, MARKS, SEAM
 from didread.content.html.links import Links
 
+# These may cover part of a number, or have a mark of their own. Others set their digits apart.
+SEAMLESS = frozenset({"mark", "font", "em", "u", "ins", "wbr", "sup", "sub"})
+
 _NAMED_INLINES = 3
+_ADDRESS = 100  # characters
 
 
 @dataclass(slots=True)
@@ -54,7 +58,9 @@ class Line:
         classes = element.attr("class")
         if written and "`" not in spans:
             last = written[-1]
-            if last is not SEAM and (follows_another or (classes and last[-1:].isdigit())):
+            if last is not SEAM and (
+                follows_another or (last[-1:].isdigit() and tag not in SEAMLESS)
+            ):
                 self.add(SEAM)
         if classes and not len(element):
             self._draw_icon(element)
@@ -65,7 +71,7 @@ class Line:
             if tag == "a":
                 if (href := element.attr("href")) is None:
                     return
-                self.address = self.address or href
+                self.address = self.address or href[:_ADDRESS]
             elif self.is_bold and mark == "**":
                 return
             spans[mark] = _Span(element, len(written))

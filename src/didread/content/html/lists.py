@@ -17,6 +17,11 @@ _LAST_NUMERAL = 3999
 class Numbering:
     """Counts the items of one ordered list."""
 
+    @classmethod
+    def of(cls, element: Element) -> Numbering | None:
+        is_ordered = element.tag == "ol" or (element.attr("style") and _type_of(element))
+        return cls(element) if is_ordered else None
+
     def __init__(self, element: Element) -> None:
         self._type = _type_of(element)
         self._step, first = 1, 1

@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
+import functools
 import re
 
 from turbohtml import Node
 
 _SCREEN = {"width": 1280, "height": 800}
+_LONGEST_CONDITION = 500
 _PIXELS_IN_AN_EM = 16
 # A comment, or a string. One with no braces is kept, since a selector may need it.
 _OPAQUE = re.compile(r"""/\*.*?(?:\*/|\Z)|"[^"\n]*+"|'[^'\n]*+'""", re.DOTALL)
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _GROUP = re.compile(r"@(?!font-face)([\w-]++)([^{};@]*+)\{")
 _SIZE = re.compile(
     r"(?:(min|max)-)?(?:device-)?(width|height) ?(:|[<>]=?) ?(\d{1,6}(?:\.\d{1,9})?) ?(px|r?em)?"
+)
+_WHITE = r"(?:#fff(?:fff)?\b|white\b|rgb\(255, ?255, ?255\))"
+_WHITE_INK = re.compile(rf"(?<![\w-])color\s*+:\s*+{_WHITE}", re.IGNORECASE)
+_MAY_TINT = re.compile(
+    rf"background(?!(?:-color)?\s*+:\s*+{_WHITE})|absolute|shadow|scheme|@import"
 )
 _CONDITION = re.compile(r"\(([^()]*+)\)")
 _USUAL = re.compile(r"landscape|light|no-preference|hover: ?hover|fine|enabled|min-.*|color")
@@ -23,18 +31,34 @@ def in_force(root: Node) -> str:
     sheets = [
         sheet.text
         for sheet in root.iter_elements("style")
-        if _suits(sheet.attr("media") or "") and not sheet.closest("noscript")
+        if _suits((sheet.attr("media") or "")[:_LONGEST_CONDITION])
+        and not sheet.closest("noscript")
     ]
-    return "}".join(map(_unconditional, sheets))
+    css = "}".join(map(_unconditional, sheets))
+    return (
+        _WHITE_INK.sub("background:#fff;color:#fff", css)
+        if css and _is_all_white(root, css)
+        else css
+    )
+
+
+def _is_all_white(root: Node, css: str) -> bool:
+    """Whether nothing on the page could be behind white letters but white."""
+    if root.select_one('link[rel~="stylesheet" i]') or _MAY_TINT.search(css):
+        return False
+    return not root.select_one('[bgcolor], [background], [style*="background" i], script[src]')
 
 
 def _unconditional(css: str) -> str:
-    css = _OPAQUE.sub(_kept, css).replace("<!--", " ").replace("-->", " ")
+    quoted = "".join(css.split('"')[1::2] + css.split("'")[1::2])
+    is_tricky = "{" in quoted or "}" in quoted or "/*" in quoted
+    css = _OPAQUE.sub(_kept, css) if is_tricky else _COMMENT.sub("", css)
+    css = css.replace("<!--", " ").replace("-->", " ")
     pieces, at = [], 0
     while group := _GROUP.search(css, at):
         pieces.append(css[at : group.start()])
         at = group.end()
-        if not _holds(group[1].lower(), group[2]):
+        if not _holds(group[1].lower(), group[2][:_LONGEST_CONDITION]):
             at = _past_the_block(css, at)
     return "".join([*pieces, css[at:]])
 
@@ -58,6 +82,7 @@ def _past_the_block(css: str, at: int) -> int:
     return at if depth <= 0 else len(css)
 
 
+@functools.lru_cache(maxsize=256)
 def _suits(queries: str) -> bool:
     return not queries or any(map(_is_met, " ".join(queries.lower().split()).split(",")))
 

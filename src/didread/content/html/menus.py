@@ -8,12 +8,26 @@ from __future__ import annotations
 from turbohtml import Element
 
 from didread.content.html import inline
-from didread.content.html.layout import SHORTEST_PROSE
+from didread.content.html.layout import EMBEDDED, SHORTEST_PROSE
 from didread.content.html.links import Links
 
+LISTS = frozenset({"ul", "ol"})
+DECLARED = frozenset({"nav", "header", "footer"})
+
 _FEWEST_LINKS = 3
-_LONGEST_LABEL = 100  # on average; longer ones are cards, with a summary or a price
-_CONTENT = "h1, main, article, pre, table, dl, embedded-page"
+_LONGEST_LABEL = 100  # on average; longer ones are cards, with a summary
+_MOST_PROSE = 2000
+_CONTENT = f"h1, main, article, pre, table, del, s, {EMBEDDED}"
+_NOTICES = (
+    "etract",
+    "ETRACT",
+    "ithdrawn",
+    "ITHDRAWN",
+    "orrection:",
+    "orrection to",
+    "rratum",
+    "of concern",
+)
 
 
 def text_of(element: Element, tag: str) -> str | None:
@@ -23,20 +37,25 @@ def text_of(element: Element, tag: str) -> str | None:
         return None
     strings = list(element.stripped_strings)
     text = " ".join(strings)
-    if len(text) > _LONGEST_LABEL * len(links) or "$" in text or "€" in text or "£" in text:
+    if len(text) > _LONGEST_LABEL * len(links):
         return None
-    if tag in ("ul", "ol"):
+    if tag in DECLARED:  # a missing end tag may have made it swallow the page
+        prose = sum([len(string) for string in strings if len(string) >= SHORTEST_PROSE])
+        is_menu = prose < len(text) / 10 or (
+            prose < len(text) / 2 and not element.closest("main, article")
+        )
+        is_menu = is_menu and prose < _MOST_PROSE and not any(map(text.__contains__, _NOTICES))
+    else:
         linked = "".join([link.text for link in links])
-        is_menu = len("".join(linked.split())) > 0.95 * len("".join(text.split()))
-    else:  # it calls itself one, but a missing end tag may have swallowed the page
-        long = [string for string in strings if len(string) >= SHORTEST_PROSE]
-        is_menu = not long or sum(map(len, long)) < len(text) / 10
+        share = len("".join(linked.split())) / (len("".join(text.split())) or 1)
+        has_prices = "$" in text or "€" in text or "£" in text
+        is_menu = share > (0.95 if tag in LISTS else 0.75) and not has_prices
     return inline.tidy(text) if is_menu and not element.select_one(_CONTENT) else None
 
 
 def in_brief(menu: Element, links: Links) -> str:
     """A line for each link and each label. This uses the element up."""
     for link in menu.select("a[href]"):
-        label = " ".join(" ".join(link.stripped_strings).split())
-        link.text = label and links.written(label, link.attr("href") or "")
+        if label := " ".join(link.stripped_strings):
+            link.text = links.written(label, link.attr("href") or "")
     return "- " + inline.tidy(f"{inline.BREAK}- ".join(menu.stripped_strings))

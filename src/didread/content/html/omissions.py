@@ -104,10 +104,9 @@ def doubt(layout: Layout, choice: Choice, scripted: bool) -> str | None:
 
 def _has_placeholder(blocks: list[Block], kept: list[bool], scripted: bool) -> bool:
     """One among the content counts even if it was left out, as a word by itself often is."""
-    near = [at for at in range(len(blocks)) if kept[at] or kept[at - 1] or kept[at - 2]]
     unfilled = False
-    for at in near:
-        block = blocks[at]
+    for block in [each for each in blocks if _may_be_placeholder(each.text)]:
+        at = block.start
         if block.kind in (BlockKind.CODE, BlockKind.MENU):
             continue
         may_wait = len(block.text) <= _LONGEST_WAIT or block.kind is BlockKind.TABLE
@@ -116,20 +115,26 @@ def _has_placeholder(blocks: list[Block], kept: list[bool], scripted: bool) -> b
             is_plain = waiting["dots"] or (scripted and block.kind is BlockKind.PROSE)
             if is_plain and _is_among_content(blocks, kept, at):
                 return True
-        elif scripted and "{{" in block.text and _is_among_content(blocks, kept, at):
+        elif "{{" in block.text and _is_among_content(blocks, kept, at):
             unfilled |= any(_UNFILLED.findall(block.markdown))
     return unfilled and not _is_about_templates(blocks)
 
 
+def _may_be_placeholder(text: str) -> bool:
+    return "{{" in text or "…" in text or "..." in text or text.endswith(("Loading", "wait"))
+
+
 def _is_among_content(blocks: list[Block], kept: list[bool], at: int) -> bool:
-    if _WIDGET.search(
-        f"{blocks[at].names} {blocks[at].inline_names} {blocks[at].text[:_LONGEST_WAIT]}"
-    ):
+    block = blocks[at]
+    words = block.text[:_LONGEST_WAIT] if block.text.startswith("Loading") else ""
+    if _WIDGET.search(f"{block.names} {block.inline_names} {words}"):
         return False
     if kept[at] or at == 0:
         return kept[at]
-    parents = {block.parent for block in blocks[max(0, at - 2) : at] if kept[block.start]}
-    return any(kept[at + 1 : at + 3]) or blocks[at].parent in parents
+    if not any(kept[max(0, at - 2) : at]):
+        return False
+    parents = {each.parent for each in blocks[max(0, at - 2) : at] if kept[each.start]}
+    return any(kept[at + 1 : at + 3]) or block.parent in parents
 
 
 def _is_about_templates(blocks: list[Block]) -> bool:

@@ -27,11 +27,29 @@ from didread.content.html import (
 )
 from didread.content.html.classes import Classes
 from didread.content.html.layout import EMBEDDED, LANDMARKS, BlockKind, Layout, joined
-from didread.content.html.links import Links
+from didread.content.html.links import MOST_MARKUP, Links
 from didread.content.parsed import Parsed
 from didread.content.selection import main_blocks
 from didread.text.words import one_line
 from didread.values.results import Page
+
+_COPIED = (
+    "a",
+    "b",
+    "big",
+    "code",
+    "em",
+    "font",
+    "i",
+    "nobr",
+    "s",
+    "small",
+    "strike",
+    "strong",
+    "tt",
+    "u",
+)
+_STRIDE = 53
 
 
 def read(body: Body) -> Parsed:
@@ -84,8 +102,18 @@ def tree(body: bytes | str, encoding: str | None) -> Document:
         )
     except LookupError:
         return tree(body, None)
+    _refuse_copies(document, len(body))
     is_a_guess = document.encoding_confidence == "tentative" and document.encoding != "UTF-8"
     return tree(decode(body, None), None) if is_a_guess and not body.isascii() else document
+
+
+def _refuse_copies(document: Document, size: int) -> None:
+    """The parser copies an unclosed link, attributes and all, into every paragraph after it."""
+    sample = list(document.iter_elements(_COPIED))[_STRIDE::_STRIDE] if size > 50_000 else ()
+    room = (size + MOST_MARKUP) // _STRIDE
+    for element in sample:
+        if (room := room - sum(len(element.attr(name) or "") for name in element.attrs)) < 0:
+            raise hidden.TooMuch(MOST_MARKUP, "characters of link addresses")
 
 
 def visible_blocks(document: Document, links: Links) -> Layout:
@@ -102,7 +130,7 @@ def visible_blocks(document: Document, links: Links) -> Layout:
     formulas.to_tex(document)
     unread = frames.open_or_name(document, links, inner_page)
     hidden_prose = hidden.remove(document, classes)
-    deferred.label_tabs(document)
+    deferred.label_tabs(document, classes)
     codeblocks.mark_up(document, classes)
     presentation.spell_out(document, classes)
     layout = blocks.cut(_body(document), links)

@@ -6,6 +6,7 @@ The next page of one text has the same address, but for a page number.
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -54,9 +55,7 @@ def next_page(document: Document, url: str, links: Links) -> str | None:
 def _candidates(document: Document, number: int) -> Iterator[Element]:
     yield from document.select('link[rel~="next" i]')[:1]
     yield from document.select('a[rel~="next" i]')[:4]
-    hints = (str(number), "start=", "offset=", "after=", "cursor=")
-    selector = ", ".join(f'[href*="{hint}"]' for hint in hints)
-    for link in document.select(f"a:is({selector})")[-_MOST_LINKS:]:
+    for link in document.select(f'a:is([href*="{number}"], [href*="?"])')[-_MOST_LINKS:]:
         label = next(link.stripped_strings, "") or link.attr("aria-label") or "-none"
         if len(label) < 30 and (label.endswith(str(number)) or _NEXT.match(label)):
             yield link
@@ -82,6 +81,7 @@ def _leads_back(link: Element, text: str, links: Links) -> bool:
     return any(_place(links.target(a.attr("href") or ""))[:2] == (text, 1) for a in firsts)
 
 
+@functools.lru_cache(maxsize=16)
 def _place(url: str, *, bare_numbers: bool = True) -> _Place:
     try:
         _, host, path, query, _ = urlsplit(url)

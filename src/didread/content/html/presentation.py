@@ -40,7 +40,7 @@ _STRUCK = re.compile(
 )
 _STRUCK_PARTS = ("through", "strike", "struck", "crossed", "price")
 _SMALL_CHANGE = re.compile(r"(?<![a-z])(?:cents?|pence|fraction|decimals?)|[a-z]Cents|Fraction")
-_WHOLE_AMOUNT = re.compile(r"(?<![\d.,])\d{1,9}(?:([.,])\d{3})*$")
+_WHOLE_AMOUNT = re.compile(r"(?<!\d)(?<!\d[.,])\d{1,9}(?:([.,])\d{3})*$")
 _CURRENCY = re.compile(r"[$€£¥₹]\s?$")
 _TWO_DIGITS = re.compile(r"\s*+(\d\d)(\s?[$€£]?\s*+)")
 _MASK = "/cdn-cgi/l/email-protection#"
@@ -55,15 +55,19 @@ def spell_out(document: Document, classes: Classes) -> None:
     )
     for cents in classes.named(*small_change):
         _add_point(cents, is_declared=True)
-    for cents in document.select("sup"):
+    for cents in document.select("sup, small"):
         _add_point(cents, is_declared=False)
     for below in classes.named("den", "denominator"):
         if _text_before(below)[-1:].isdigit():
             below.insert(0, Text("/"))
+    for fraction in classes.named("frac", "fraction"):
+        stacked = fraction.select_one("sup + sub") if is_small(fraction) else None
+        if stacked and isinstance(stacked.previous_sibling, Element):
+            stacked.insert_before(Text("/"))
     for digit in classes.named("digit", "odometer-digit", "odometer-value", "char"):
         if digit.tag == "span" and digit.parent and len(digit) == 1:
             digit.unwrap()  # of one number, which is animated figure by figure
-    for masked in classes.named("__cf_email__"):
+    for masked in document.select("[data-cfemail]"):
         masked.text = _unmasked(masked.attr("data-cfemail") or "") or masked.text
         masked.attrs.pop("href", None)
     for link in document.select(f'a[href*="{_MASK}"]'):
@@ -117,22 +121,19 @@ def _add_point(cents: Element, *, is_declared: bool) -> None:
     if not is_small(cents) or not (digits := _TWO_DIGITS.fullmatch(cents.text)):
         return
     before = _text_before(cents)
-    if not (amount := _WHOLE_AMOUNT.search(before)) or cents.matches("div, p, td, li"):
+    if not (amount := _WHOLE_AMOUNT.search(before)) or cents.matches("p, td, li"):
         return
     if not is_declared:
         is_money = _CURRENCY.search(before[: amount.start()]) or digits[2].strip()
-        in_a_price = cents.closest('[class*="price" i]')
+        in_a_price = cents.closest('[class*="price" i]') and cents.tag == "sup"
         # A low number after an amount is as likely to be a footnote's.
         is_cents = in_a_price or (is_money and not "00" < digits[1] < "25")
         if not is_cents or cents.select_one("a") or cents.closest('a[href^="#"]'):
             return
-    for node in islice(cents.preceding, 12):
-        if isinstance(node, Text):
-            node.data = node.data.rstrip()
-            if node.data:
-                break
-    cents.tag = "span"
-    cents.text = f"{',' if amount[1] == '.' else '.'}{digits[1]}{digits[2]}"
+    texts = (node for node in cents.preceding if isinstance(node, Text))
+    whole = next(text for text in texts if text.data.strip())
+    whole.data = f"{whole.data.rstrip()}{',' if amount[1] == '.' else '.'}{digits[1]}"
+    cents.tag, cents.text = "span", digits[2]
 
 
 def _text_before(element: Element) -> str:

@@ -19,7 +19,7 @@ _TINY = rf"(?:{_ZERO}|(?:1|0?\.\d+)p[xt]|0?\.0\d*r?em)"
 _FAR = r"(?:\d{4,}|999|\d{3,}(?=r?em|v[wh]))"
 _FAINT = r"(?:0|0?\.0(?:[0-4]\d*)?|[0-4]%)"
 _GONE = re.compile(
-    rf";(?:display:none;|content-visibility:hidden;|clip:rect\((?:{_TINY},?){{4}}\)"
+    rf";(?:display:none;|content-visibility:hidden;|clip:rect\((?:0|1px|px|,){{4,16}}\)"
     r"|clip-path:(?:inset\((?:50|100)%|circle\(0(?:px|%)?\))"
     rf"|(?:left|right|top|text-indent):-{_FAR}|filter:[^;]*opacity\({_FAINT}\)"
     rf"|transform:[^;]*(?:scale[xy]?\(0[,)]|translate[xy]?\(-{_FAR}))"
@@ -41,6 +41,10 @@ _NOISE = re.compile(r"\s+|/\*.*?(?:\*/|$)", re.DOTALL)
 # These would excuse a hidden element, and do nothing.
 _IDLE = re.compile(
     rf"(?:padding|transform|animation|transition|background)[\w-]*:(?:none|transparent|(?:{_ZERO})+)"
+)
+_RELEVANT = re.compile(
+    rf";\s*+((?:{'|'.join(sorted(PROPERTIES))}|max-|flex|transition|animation)[^;]*+)",
+    re.IGNORECASE,
 )
 _STRUCK = re.compile(r";text-decoration(?:-line)?:[^;]*line-through")
 _LETTERED = re.compile(r";list-style(?:-type)?:[^;]*(lower|upper)-(alpha|latin|roman)")
@@ -68,6 +72,10 @@ def _remembered(style: str) -> Effect | None:
     return _effect(_in_force(style)) if _SUSPECT.search(style.lower()) else None
 
 
+def relevant(declarations: str) -> str:
+    return ";".join(_RELEVANT.findall(f";{declarations}"))
+
+
 def is_struck(style: str) -> bool:
     return _STRUCK.search(_in_force(style)) is not None
 
@@ -85,12 +93,15 @@ def may_matter(declarations: str) -> bool:
     is_marked = "line-through" in declarations or "er-" in declarations
     if is_marked and (is_struck(declarations) or list_type(declarations)):
         return True
-    return effect(f"overflow:hidden;{declarations}") is not None
+    return (
+        "display:none" in declarations
+        or effect(f"overflow:hidden;{relevant(declarations)}") is not None
+    )
 
 
 def opens(style: str, once_opened: list[str]) -> bool:
     """Whether what a sheet hides is made to be shown: it slides open, or another rule shows it."""
-    in_force = _in_force(style)
+    in_force = _in_force(style) if "transition" in style else ""
     if _FLAT.search(in_force) and "transition" in in_force and not _GONE.search(in_force):
         return True
     return bool(once_opened) and effect(";".join([style, *once_opened])) is None
@@ -98,7 +109,9 @@ def opens(style: str, once_opened: list[str]) -> bool:
 
 def _in_force(style: str) -> str:
     """As `;name:value;name:value;`, with only the declaration that wins for each name."""
-    declarations = sorted(_NOISE.sub("", style.lower()).split(";"), key=lambda d: "!" in d)
+    declarations = _RELEVANT.findall(f";{_NOISE.sub('', style.lower())}")
+    if "!" in style:
+        declarations.sort(key=lambda declaration: "!" in declaration)
     winners = {
         d.partition(":")[0].removesuffix("-color"): d.removesuffix("!important")
         for d in declarations

@@ -77,18 +77,19 @@ def references(page: Survey, kept: Mask) -> Mask:
     """Lists of sources and footnotes that come after the start of the text."""
     added = np.zeros(page.size, bool)
     first = int(np.argmax(kept))
-    for at in np.flatnonzero(page.length[:-1] < 30).tolist():
-        if at > first and _REFERENCES.fullmatch(page.texts[at]) and not page.linked[at]:
+    is_a_label = (page.length < 30) & (page.linked < 3) & (page.kind != BlockKind.ITEM)
+    for at in np.flatnonzero(is_a_label[:-1]).tolist():
+        if at > first and _REFERENCES.fullmatch(page.texts[at]):
             added[at : _end_of_section(page, at)] = True
-    if _LIST_OF_THEM.search(" ".join(names) if (names := _with_a_hint(page.names)) else ""):
+    if any(
+        map("".join(page.names).__contains__, ("references", "notes", "biblio", "ref-l", "refl"))
+    ):
         for box, name in enumerate(page.names):
             if page.start[box] > first and _LIST_OF_THEM.search(name):
                 added[page.run(box)] = True
+    if not added.any():
+        return added
     return added & ~page.within("nav") & (page.within("main", "article") | ~page.within("footer"))
-
-
-def _with_a_hint(names: list[str]) -> list[str]:
-    return [name for name in names if "ref" in name or "notes" in name or "biblio" in name]
 
 
 def _end_of_section(page: Survey, heading: int) -> int:

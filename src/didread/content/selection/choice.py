@@ -8,24 +8,25 @@ from didread.content.html.layout import EMBEDDED, LANDMARKS, TAB_PANEL, BlockKin
 from didread.content.selection import Choice, apparatus, region
 from didread.content.selection.forest import Floats
 from didread.content.selection.model import Model
-from didread.content.selection.survey import Mask, Survey
+from didread.content.selection.survey import Mask, Survey, numbered
 
 _SURE = 0.7
-_UNSURE = 0.45  # a block with a better chance than this is always kept
+_UNSURE = 0.5  # a block with a better chance than this is always kept
 _LIKELY_ENOUGH = 0.35
 _CONCEIVABLE = 0.1
-_A_MANUAL = 0.3
-_A_SHARE = 0.08
+_A_MANUAL = 0.2
+_SHARE_OF_PROSE, _SHARE_OF_SCRAPS = 0.05, 0.02
 _A_PARAGRAPH = 150  # characters
 _A_WINDOW = 8000  # characters
 
 
 def choose(page: Survey, model: Model) -> Choice:
-    is_manual = model.chance_of_manual(page) > _A_MANUAL
+    kind_of_page = model.overview(page)
+    is_manual = model.chance_of_manual(kind_of_page) > _A_MANUAL
     if is_manual and (kept := region.declared(page)) is not None:
         chances = kept.astype(np.float32)
     else:
-        chances = model.chances(page)
+        chances = model.chances(page, kind_of_page, is_manual=is_manual)
         kept = chances >= min(_UNSURE, _best_cut(page, chances))
         if is_manual and (inside := region.found(page, chances)).any():
             kept = inside | (chances > np.where(page.linked > page.length / 2, _SURE, _UNSURE))
@@ -45,7 +46,10 @@ def _may_lack_content(page: Survey, chances: Floats, kept: Mask) -> bool:
     least = np.where((at > first) & (at < last), _CONCEIVABLE / 3, _CONCEIVABLE)
     is_paragraph = (page.prose >= _A_PARAGRAPH) & (chances > least)
     doubtful = (chances * page.length)[~kept].sum()
-    return bool((is_paragraph & ~kept).any() or doubtful > page.length[kept].sum() * _A_SHARE)
+    shown = page.length[kept].sum()
+    # The model is surer of prose than of a shop's or a directory's scraps.
+    share = _SHARE_OF_PROSE if page.prose[kept].sum() > 0.8 * shown else _SHARE_OF_SCRAPS
+    return bool((is_paragraph & ~kept).any() or doubtful > share * shown)
 
 
 def _heads_an_outline(page: Survey, kept: Mask) -> bool:
@@ -67,8 +71,8 @@ def _lead(page: Survey, chances: Floats, kept: Mask) -> Mask:
     at = np.arange(page.size)
     after = at > page.headline
     prose_starts = np.argmax(after & kept & (page.prose > 0))
-    # In a news story or a post, that is also where the byline and a picture's caption are.
-    may_be_credit = (page.inline_count > 0) | (page.pictures > 0)
+    # In a news story or a post, that is also where the byline, a teaser and a caption are.
+    may_be_credit = (page.inline_count > 0) | (page.pictures > 0) | (page.prose > 0)
     least = np.where(may_be_credit & ("article" in page.types), _LIKELY_ENOUGH, _CONCEIVABLE)
     return after & (at < prose_starts) & (chances > least) & (page.headline_fit > 0)
 
@@ -89,9 +93,9 @@ def _titles(page: Survey, chances: Floats, kept: Mask) -> Mask:
 
 def _between_siblings(page: Survey, chances: Floats, kept: Mask) -> Mask:
     """A paragraph or an item that is built just like its siblings, when most of them are kept."""
-    _, kin = np.unique(page.parent[: page.size] * page.size + page.family, return_inverse=True)
-    share = np.bincount(kin, kept * page.length) / np.bincount(kin, page.length)
-    return (share[kin] > 0.7) & (chances > _CONCEIVABLE) & (page.linked < page.length / 2)
+    kin = numbered(page.parent[: page.size] * page.size + page.family)
+    share = np.bincount(kin, kept * page.length)[kin] / np.bincount(kin, page.length)[kin]
+    return (share > 0.7) & (chances > _CONCEIVABLE) & (page.linked < page.length / 2)
 
 
 def _other_tabs(page: Survey, chances: Floats, kept: Mask) -> Mask:

@@ -10,12 +10,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 from numpy.typing import NDArray
 
 from didread.content.html.layout import LANDMARKS, BlockKind
 from didread.content.selection.forest import Floats
-from didread.content.selection.survey import Survey
+from didread.content.selection.survey import Survey, numbered
 from didread.content.selection.words import SLOTS, STEP, Weights
 
 Rows = Iterator[NDArray[Any]]
@@ -30,7 +29,7 @@ _CHARACTER_CLASSES = (
     ":|/»©@",
     "$€£¥₹",
 )
-_PATH_KINDS = (
+_PATHS = (
     "product|/p/|/itm/|/dp/",
     "collection|categor|/c/|shop",
     "thread|topic|forum|question|/t/",
@@ -38,50 +37,55 @@ _PATH_KINDS = (
     r"blog|news|article|/20\d\d/",
     "service|solution",
 )
+_SAMPLE = 200  # characters of a block whose make-up stands for the whole
+_NEIGHBOURS = np.array([[-2], [-1], [1], [2]])
+_PATH_KINDS = tuple(map(re.compile, _PATHS))
+_TELLING_LANDMARKS = np.array(
+    [LANDMARKS[tag] for tag in ("main", "article", "dl", "td", "li", "section")]
+)
 _CLASS_OF = np.zeros(0x10000, np.intp)  # by code point
 for _number, _members in enumerate(_CHARACTER_CLASSES, 1):
     _CLASS_OF[[ord(member) for member in _members]] = _number
 
 
 def overview(page: Survey, lexicon: Weights) -> Floats:
-    """What tells a page of a manual from any other: one column."""
-    length, kinds = page.length, len(BlockKind)
-    words = page.bags.weighed(page.slots, lexicon)
-    seen = np.zeros(SLOTS >> 6, np.float32)  # each word once, however often it is used
-    names = page.slots[0, : page.bags.starts[page.vocabularies[2].start]]
-    seen[names >> 6] = lexicon.take(names) * STEP
-    unlinked = length - page.linked
-    facts = [
-        *(seen.sum(), seen.sum() / (np.count_nonzero(seen) + 5), seen.max(), seen.min()),
-        *(words[0, vocabulary].mean() for vocabulary in page.vocabularies),
-        *(
-            words[0, vocabulary] @ unlinked / (unlinked.sum() + 1)
-            for vocabulary in page.vocabularies[1:]
-        ),
-        *np.bincount(page.kind.astype(np.intp), length, kinds) / length.sum(),
-        np.count_nonzero(page.kind == BlockKind.CODE),
-        *(page.within(name).mean() for name in ("dl", "td", "li", "section")),
-        *(page.pictures.sum() / page.size, page.linked.sum() / length.sum(), len(page.types)),
-        *_page_facts(page),
-    ]
+    """What kind of page this is, and above all whether it is a manual's: one column."""
+    facts: list[Any] = []
+    names_end, openings_end = page.bags.starts[[part.start for part in page.vocabularies[2:]]]
+    for slots in (page.slots[0, :names_end], page.slots[0, names_end:openings_end]):
+        once = np.zeros(SLOTS >> 8, np.float32)  # each word, however often it is used
+        once[slots >> 8] = lexicon.take(slots)
+        total = float(once.sum()) * STEP
+        facts += total, total / (np.count_nonzero(once) + 5), once.max()
+    length, prose = float(page.length.sum()), float(page.prose.sum())
+    facts += (np.bincount(page.kind.astype(np.intp), page.length, len(BlockKind)) / length).tolist()
+    facts += (page.length @ (page.landmarks[:, None] & _TELLING_LANDMARKS > 0) / length).tolist()
+    facts += page.size, prose, prose / length, page.headline_fit, len(page.types)
+    facts += page.pictures.sum() / page.size, page.linked.sum() / length
+    facts += [name in page.types for name in _PAGE_TYPES]
+    facts += page.path.rstrip("/").count("/"), page.path.count("-")
+    facts += [kind.search(page.path) is not None for kind in _PATH_KINDS]
     return np.array(facts, np.float32)[:, None]
 
 
-def first_look(page: Survey, lexicon: Weights) -> Floats:
+def first_look(page: Survey, lexicon: Weights, kind_of_page: Floats) -> Floats:
     weighed = page.bags.weighed(page.slots, lexicon)
     names, inlines, words, addresses = (weighed[:, bags] for bags in page.vocabularies)
-    facts = np.array(_page_facts(page), np.float32)
     rows = [
+        kind_of_page.repeat(page.size, 1),
         *_own(page),
         *_place(page),
-        np.broadcast_to(facts[:, None], (len(facts), page.size)),
         inlines,
         words,
         addresses,
         *_names(page, names),
         *_company(page, names[0], words[0]),
     ]
-    return np.vstack(rows, dtype=np.float32)
+    return _stacked(rows)
+
+
+def _stacked(rows: list[NDArray[Any]]) -> Floats:
+    return np.concatenate([row if row.ndim == 2 else row[None] for row in rows], dtype=np.float32)
 
 
 def second_look(page: Survey, first: Floats, chances: Floats) -> Floats:
@@ -89,18 +93,18 @@ def second_look(page: Survey, first: Floats, chances: Floats) -> Floats:
     size, weight = page.size, np.sqrt(page.length)
     likely = chances * page.length
     share = likely / (likely.sum() + 1)
-    rows: list[npt.ArrayLike] = [
+    rows: list[NDArray[Any]] = [
         first,
         chances,
         np.cumsum(share) - share,
         np.cumsum(share[::-1])[::-1] - share,
     ]
-    rows += [_shifted(chances, step) for step in (-2, -1, 1, 2)]
+    rows.append(chances.take(np.arange(size) + _NEIGHBOURS, mode="clip"))
     sums = np.array([chances * weight, weight])
     for low, high in ((-4, 0), (1, 5), (-12, 13)):
         liked, total = _window(sums, low, high)
         rows.append(liked / (total + 1))
-    liked, total, shares = page.totals(np.vstack([sums, share]))
+    liked, total, shares = page.totals(_stacked([sums, share]))
     of_boxes = np.array([liked / total, shares])
     rows += [of_boxes.take(around, 1) for around in _ancestors(page, 4)]
     family_liked, family_total = (_by_family(page, row) for row in sums)
@@ -115,24 +119,29 @@ def second_look(page: Survey, first: Floats, chances: Floats) -> Floats:
     sure = np.where(chances > 0.7, np.arange(size), size + 1000)
     rows.append(np.minimum.accumulate(sure[::-1])[::-1] - np.arange(size))
     rows += [np.full(size, likely.sum()), chances / chances.max()]
-    return np.vstack(rows, dtype=np.float32)
+    return _stacked(rows)
 
 
 def _own(page: Survey) -> Rows:
     yield from (page.kind, page.heading_level, page.length, page.linked / page.length)
     yield page.inline_count
-    yield np.array([page.summary in t for t in page.samples]) & (len(page.summary) > 20)
+    summarised = np.zeros(page.size)
+    samples = "".join([text[:_SAMPLE] for text in page.texts])
+    sizes = np.minimum(page.length, _SAMPLE).astype(np.intp)
+    ends = sizes.cumsum()
+    if len(page.summary) > 20 and (at := samples.find(page.summary)) >= 0:
+        summarised[ends.searchsorted(at, "right")] = 1
+    yield summarised
     repeats = np.bincount(page.text_id)[page.text_id]
     yield repeats
-    yield np.diff(np.maximum.accumulate(page.text_id), prepend=-1) == 0  # said before
-    sizes = np.fromiter(map(len, page.samples), np.intp, page.size)
-    codes = np.frombuffer("".join(page.samples).encode("utf-32-le"), np.uint32)
+    yield page.text_id < np.arange(page.size)  # said before
+    codes = np.frombuffer(samples.encode("utf-32-le"), np.uint32)
     classes, kinds = _CLASS_OF.take(codes, mode="clip"), len(_CHARACTER_CLASSES) + 1
     cells = np.repeat(np.arange(page.size) * kinds, sizes) + classes
     counts = np.bincount(cells, minlength=page.size * kinds).reshape(-1, kinds).T
     yield counts[1:] / sizes
     yield from _topic(page, (counts[-1] > 0) & (sizes < 80))
-    yield classes[np.cumsum(sizes) - 1]
+    yield classes[ends - 1]
     yield page.landmarks >> np.arange(len(LANDMARKS))[:, None] & 1
 
 
@@ -143,9 +152,9 @@ def _topic(page: Survey, priced: NDArray[Any]) -> Rows:
     yield signs
     yield _window(signs, -3, 4)
     totals = page.totals(signs)
-    density = np.vstack([totals / (page.end - page.start), totals[1] / (totals[1, -1] + 1)])
+    density = np.concatenate([totals / (page.end - page.start), totals[1:2] / (totals[1, -1] + 1)])
     yield from (density.take(around, 1) for around in list(_ancestors(page, 3))[1:])
-    yield np.broadcast_to(density[:3, -1:], signs.shape)
+    yield density[:3, -1:].repeat(page.size, 1)
     yield _by_family(page, on_topic) / _by_family(page, np.ones(page.size))
 
 
@@ -160,21 +169,6 @@ def _place(page: Survey) -> Rows:
     steps[:, -1] = 0
     climb, shared = page.inherited(np.add, steps)
     yield from (climb[: page.size], shared[page.headline] - shared[: page.size])
-
-
-def _page_facts(page: Survey) -> list[Any]:
-    facts: list[Any] = [
-        page.size,
-        page.prose.sum(),
-        page.prose.sum() / page.length.sum(),
-        page.headline_fit,
-    ]
-    facts += [name in page.types for name in _PAGE_TYPES]
-    facts += [page.path.rstrip("/").count("/"), page.path.count("-")]
-    facts += [re.search(kind, page.path) is not None for kind in _PATH_KINDS]
-    return facts + [
-        page.within(tag) @ page.length / page.length.sum() for tag in ("main", "article")
-    ]
 
 
 def _names(page: Survey, names: Floats) -> Rows:
@@ -216,7 +210,7 @@ def _company(page: Survey, names: Floats, words: Floats) -> Rows:
     direct[-1] = 0
     direct /= direct.max() + 1
     twins = _twins(page)
-    of_boxes = np.vstack([boxes, direct, twins])
+    of_boxes = _stacked([boxes, direct, twins])
     yield from (of_boxes.take(around, 1) for around in _ancestors(page, 3))
     yield page.inherited(np.maximum, np.array([direct, twins]))[:, : page.size]
     yield (np.arange(page.size) - page.start[page.parent[: page.size]])
@@ -225,9 +219,8 @@ def _company(page: Survey, names: Floats, words: Floats) -> Rows:
 
 def _twins(page: Survey) -> NDArray[Any]:
     """For each group, how many under the same parent are named as it is."""
-    keys = page.parent << 32 | page.name_id
-    _, kin, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    twins: NDArray[Any] = counts[kin] - 1
+    kin = numbered(page.parent << 32 | page.name_id)
+    twins: NDArray[Any] = np.bincount(kin)[kin] - 1
     twins[: page.size] = twins[-1] = 0
     return twins
 

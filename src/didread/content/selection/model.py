@@ -1,4 +1,4 @@
-"""The shipped model: word weights and three forests of boosted trees, stored as plain arrays."""
+"""The shipped model: word weights and four forests of boosted trees, stored as plain arrays."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from didread.content.selection.words import SLOTS, Weights
 __all__ = ["LEAVES", "Forest", "Model", "shipped"]
 
 _LEXICONS = ("content_words", "manual_words")
-_FORESTS = ("first", "second", "manual")
+_FORESTS = ("first", "second", "second_for_manuals", "manual")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,15 +26,20 @@ class Model:
     manual_words: Weights  # and for the page's being part of a manual
     first: Forest
     second: Forest
-    manual: Forest
+    second_for_manuals: Forest  # whose content takes in lists of links, and lone names
+    manual: Forest  # tells whether a page is one
 
-    def chances(self, page: Survey) -> Floats:
+    def overview(self, page: Survey) -> Floats:
+        return features.overview(page, self.manual_words)
+
+    def chances(self, page: Survey, overview: Floats, *, is_manual: bool) -> Floats:
         """For each block, how likely it is to be main content."""
-        first = features.first_look(page, self.content_words)
-        return self.second.chances(features.second_look(page, first, self.first.chances(first)))
+        first = features.first_look(page, self.content_words, overview)
+        second = self.second_for_manuals if is_manual else self.second
+        return second.chances(features.second_look(page, first, self.first.chances(first)))
 
-    def chance_of_manual(self, page: Survey) -> float:
-        return float(self.manual.chances(features.overview(page, self.manual_words))[0])
+    def chance_of_manual(self, overview: Floats) -> float:
+        return float(self.manual.chances(overview)[0])
 
     def save(self, file: IO[bytes], credit: str) -> None:
         arrays = {
@@ -53,11 +58,11 @@ class Model:
         with np.load(file, allow_pickle=False) as arrays:
             for name, weights in zip(_LEXICONS, lexicons, strict=True):
                 weights[arrays[f"{name}_slots"]] = arrays[name]
-            first, second, manual = (
+            forests = [
                 Forest(*(arrays[f"{name}_{part}"] for part in Forest.__match_args__))
                 for name in _FORESTS
-            )
-        return cls(content_words, manual_words, first, second, manual)
+            ]
+        return cls(content_words, manual_words, *forests)
 
 
 @functools.cache

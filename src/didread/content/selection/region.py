@@ -6,6 +6,8 @@ by itself here.
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
 from didread.content.html.layout import BlockKind
@@ -16,6 +18,7 @@ from didread.content.selection.survey import Mask, Survey
 _LIKELY_WORDS = 0.08
 _LIKELY_LINKS = 0.3
 _LIKELY_MENU = 0.5  # for links that the page itself calls a menu
+_FURNITURE = re.compile("nav|sidebar|footer|breadcrumb|menu")
 _SHORT, _LONG = 20, 300  # characters: no block counts for less or for more
 
 
@@ -39,6 +42,7 @@ def found(page: Survey, chances: Floats) -> Mask:
     """The box in which content most outweighs furniture, less the furniture at its two ends."""
     is_linked = page.linked > 0.6 * page.length
     bar = np.where(is_linked, _LIKELY_LINKS, _LIKELY_WORDS)
+    bar[_is_called_furniture(page)] = _LIKELY_MENU
     worth = page.totals((chances - bar) * (np.minimum(page.length, _LONG) + _SHORT))
     box = int(np.argmax(worth))
     while box != (parent := page.parent[box]) and worth[parent] > worth.max() - _SHORT:
@@ -49,14 +53,32 @@ def found(page: Survey, chances: Floats) -> Mask:
         kept[page.run(main)] = True
     else:
         kept[_trimmed(page, box, worth)] = True
-    kept &= ~(page.within("nav", "aside", "form") & is_linked & (chances < _LIKELY_MENU))
-    kept &= ~(page.within("nav", "footer") & (chances < _LIKELY_WORDS))
+    is_menu = page.within("nav", "aside", "form") & is_linked & (chances < _LIKELY_MENU)
+    is_menu |= page.within("nav", "footer") & (chances < _LIKELY_WORDS)
+    kept &= ~is_menu | _own_contents(page, kept & ~is_menu)
     # The title may stand in a box of its own, just above.
     start = int(np.argmax(kept))
     for at in range(max(0, start - 3), start):
-        is_a_title = page.kind[at] == BlockKind.HEADING or page.texts[at] in page.title
-        kept[at] = is_a_title and not is_linked[at] and chances[at] > _LIKELY_WORDS / 3
+        is_a_heading = page.kind[at] == BlockKind.HEADING and chances[at] > _LIKELY_WORDS / 3
+        kept[at] = (is_a_heading or page.texts[at] in page.title) and not is_linked[at]
     return kept
+
+
+def _is_called_furniture(page: Survey) -> Mask:
+    """A box around most of the text says nothing of it, whatever it is called."""
+    called = np.array([_FURNITURE.search(names) is not None for names in page.names])
+    unlinked = page.totals(page.length - page.linked)
+    inside: Mask = page.inherited(np.logical_or, called & (unlinked < unlinked[-1] / 3))
+    return inside[: page.size]
+
+
+def _own_contents(page: Survey, content: Mask) -> Mask:
+    """A table of contents that the author put within the text, with its heading."""
+    within = np.logical_or.accumulate(content) & np.logical_or.accumulate(content[::-1])[::-1]
+    points_here = np.array([block.address.startswith("#") for block in page.blocks])
+    points_here[:-1] |= points_here[1:] & (page.linked[:-1] < page.length[:-1])
+    found: Mask = within & points_here
+    return found
 
 
 def _holds(page: Survey, outer: int, inner: int) -> bool:

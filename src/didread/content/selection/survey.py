@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from operator import attrgetter
 from typing import Any
@@ -20,7 +20,6 @@ from didread.content.selection.words import Bags, Ints
 Mask = NDArray[np.bool_]
 
 _AROUND_THE_PATH = re.compile(r"^\w+://[^/?#]*|[?#].*")
-_SAMPLE = 300  # characters of a block whose make-up stands for the whole
 _OPENING = 60
 _VOCABULARIES = np.array([1, 2, 3, 4, 5], np.uint32) * np.uint32(0x51ED270B)
 
@@ -54,7 +53,7 @@ class Survey:
                 *self.names,
                 *[block.inline_names for block in blocks],
                 *[text[:_OPENING] for text in texts],
-                *[block.address[:100] for block in blocks],
+                *[block.address for block in blocks],
                 declared.title,
             ]
         )
@@ -75,12 +74,10 @@ class Survey:
         self.types = declared.types
 
     @functools.cached_property
-    def samples(self) -> list[str]:
-        return [text[:_SAMPLE] for text in self.texts]
-
-    @functools.cached_property
     def text_id(self) -> Ints:
-        return _numbered(self.texts)
+        """The number of the first block that has the same text."""
+        firsts: dict[str, int] = {}
+        return np.fromiter(map(firsts.setdefault, self.texts, range(self.size)), np.intp)
 
     @functools.cached_property
     def name_id(self) -> Ints:
@@ -90,7 +87,7 @@ class Survey:
     def family(self) -> Ints:
         """Blocks of one family are named alike and so are their parents: posts, cards, lines."""
         own, up = self.name_id, self.parent[: self.size]
-        return _numbered((own[: self.size] + 31 * own[up] + 961 * own[self.parent[up]]).tolist())
+        return numbered(own[: self.size] + 31 * own[up] + 961 * own[self.parent[up]])
 
     def within(self, *landmarks: str) -> Mask:
         """For each block, whether it lies in one of these elements."""
@@ -123,9 +120,9 @@ def _columns(things: Sequence[Box], kind: type, *names: str) -> NDArray[Any]:
     return np.fromiter(values, kind, len(names) * len(things)).reshape(-1, len(names)).T.copy()
 
 
-def _numbered(keys: Iterable[Hashable]) -> Ints:
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+def numbered(keys: Ints) -> Ints:
+    """A small number for each key, the same for the same key."""
+    return np.sort(keys).searchsorted(keys)
 
 
 def _headline(layout: Layout, title: str, levels: Ints) -> tuple[int, float]:

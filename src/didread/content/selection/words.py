@@ -58,7 +58,7 @@ class Bags:
         at = np.flatnonzero(_STARTS.take(pairs))
         starts = np.flatnonzero(pairs.take(at) < 256)
         words = np.add.reduceat(_ADDS.take(pairs), at, dtype=np.uint32)
-        return cls(words, starts, np.diff(starts, append=len(words)))
+        return cls(words, starts, np.concatenate([starts[1:], [len(words)]]) - starts)
 
     def slots(self, vocabularies: NDArray[np.uint32]) -> NDArray[np.uint32]:
         """Two rows: each word's slot, and its slot together with the word before it."""
