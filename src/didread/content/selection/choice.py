@@ -10,7 +10,7 @@ from didread.content.selection.forest import Floats
 from didread.content.selection.model import Model
 from didread.content.selection.survey import Mask, Survey, numbered
 
-_SURE = 0.7
+_SURE = 0.9  # enough to keep a link that lies outside a manual's region
 _UNSURE = 0.5  # a block with a better chance than this is always kept
 _LIKELY_ENOUGH = 0.35
 _CONCEIVABLE = 0.1

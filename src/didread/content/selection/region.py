@@ -42,7 +42,7 @@ def found(page: Survey, chances: Floats) -> Mask:
     """The box in which content most outweighs furniture, less the furniture at its two ends."""
     is_linked = page.linked > 0.6 * page.length
     bar = np.where(is_linked, _LIKELY_LINKS, _LIKELY_WORDS)
-    bar[_is_called_furniture(page)] = _LIKELY_MENU
+    bar[_is_called_furniture(page) & (page.prose == 0)] = _LIKELY_MENU
     worth = page.totals((chances - bar) * (np.minimum(page.length, _LONG) + _SHORT))
     box = int(np.argmax(worth))
     while box != (parent := page.parent[box]) and worth[parent] > worth.max() - _SHORT:
@@ -60,7 +60,8 @@ def found(page: Survey, chances: Floats) -> Mask:
     start = int(np.argmax(kept))
     for at in range(max(0, start - 3), start):
         is_a_heading = page.kind[at] == BlockKind.HEADING and chances[at] > _LIKELY_WORDS / 3
-        kept[at] = (is_a_heading or page.texts[at] in page.title) and not is_linked[at]
+        is_a_title = page.texts[at] in page.title or (at == start - 1 and chances[at] > bar[at])
+        kept[at] = (is_a_heading or is_a_title) and not is_linked[at]
     return kept
 
 
