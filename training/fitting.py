@@ -16,11 +16,11 @@ from didread.content.selection.model import Model
 from training import lexicons
 from training.examples import SEED, Example
 
-FIRST_TREES, SECOND_TREES = 110, 150
+FIRST_TREES, SECOND_TREES = 110, 280
 ROWS = 150_000
 _PARTS = 4
 _OTHERS_AMONG_MANUALS, _MANUALS_AMONG_OTHERS = 0.04, 0.2  # how much each counts
-_TRAVEL = 16  # the learning rate times the number of trees
+_STRIDE = 6  # from which the learning rate comes, which is lower the more trees there are
 _BOOSTING = {
     "objective": "cross_entropy",
     "num_leaves": LEAVES,
@@ -106,7 +106,9 @@ def _forest(
     data = lightgbm.Dataset(
         np.vstack(inputs), np.concatenate(labels), weight=weight / weight.mean()
     )
-    return flattened(lightgbm.train(_BOOSTING | {"learning_rate": _TRAVEL / trees}, data, trees))
+    return flattened(
+        lightgbm.train(_BOOSTING | {"learning_rate": _STRIDE / trees**0.8}, data, trees)
+    )
 
 
 def flattened(booster: lightgbm.Booster) -> Forest:

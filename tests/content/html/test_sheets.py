@@ -71,6 +71,7 @@ def test_text_that_a_person_gets_to_see_stays(css):
     [
         '<div role="tabpanel" class="note">{}.</div>',
         '<button aria-controls="n">More</button><p class="note" id="n">{}.</p>',
+        '<button>Details</button><div class="note">{}.</div>',
         '<p class="note" style="display:block">{}.</p>',
     ],
 )

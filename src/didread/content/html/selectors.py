@@ -27,6 +27,8 @@ _CLASS = re.compile(r"\.((?:[\w-]++|\\[^\da-fA-F])++)(?!\\)")
 _FIRST_CLASS = re.compile(r"[^.(\[]*+\.([\w-]++)(?!\\)")
 _NAME = re.compile(r"#?[\w-]++")
 _UNNAMED_SUBJECT = re.compile(r"[(\[]|[\s>+~,][^\s>+~,.#]++\s*+,")
+# What a style adds to an element, and elements whose script has not arrived yet.
+_NOT_TEXT = re.compile("::|:defined")
 _ID = re.compile(r"#([\w-]++)(?!\\)")
 _COMBINATOR = re.compile(r"[\s>+~]")
 # What a click, a scroll or the end of loading adds to a selector.
@@ -54,7 +56,7 @@ def listed(selectors: str) -> list[str]:
         if "(" in selectors or "[" in selectors
         else selectors.split(",")
     )
-    return [one for one in each if len(one) <= _LONGEST_SELECTOR and "::" not in one]
+    return [one for one in each if len(one) <= _LONGEST_SELECTOR and not _NOT_TEXT.search(one)]
 
 
 @functools.lru_cache(maxsize=4096)  # sites that are built with the same tools share their rules

@@ -35,6 +35,7 @@ _KIN = {
     **{side: (side, "overflow", "padding") for side in ("height", "width")},
     **{f"max-{side}": (side, "overflow", "padding") for side in ("height", "width")},
 }
+_UNDER_A_BUTTON = "button + :is(div, section), button + style + :is(div, section)"
 _SHOWS_SOMETHING = "img[alt], iframe, embed, object"
 
 
@@ -104,7 +105,9 @@ def apply(root: Node, classes: Classes) -> None:
     for element, rules in styled.items():
         style = ";".join([*(rule[2] for rule in sorted(rules)), element.attr("style") or ""])
         matcher.charge(len(style) + sum(map(len, opened[element])))
-        if styles.effect(style) and styles.opens(style, opened[element]):
+        if styles.effect(style) and (
+            styles.opens(style, opened[element]) or element.matches(_UNDER_A_BUTTON)
+        ):
             continue
         element.attrs["style"] = style
 

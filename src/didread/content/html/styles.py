@@ -102,7 +102,7 @@ def may_matter(declarations: str) -> bool:
 def opens(style: str, once_opened: list[str]) -> bool:
     """Whether what a sheet hides is made to be shown: it slides open, or another rule shows it."""
     in_force = _in_force(style) if "transition" in style else ""
-    if _FLAT.search(in_force) and "transition" in in_force and not _GONE.search(in_force):
+    if _FLAT.search(in_force) and "transition" in in_force:
         return True
     return bool(once_opened) and effect(";".join([style, *once_opened])) is None
 
