@@ -47,6 +47,12 @@ AWKWARD = {
     "one word": "a",
     "spaces": " ",
     "lead-ins": "- a:\n",
+    "JSON": '{"a": "b 5", "c": [1, {"d": "e"}]}\n',
+    "open JSON": '{"a":{"a": "\\"',
+    "names": "by Aa Bb Cc ",
+    "code": "`a=b/c` ",
+    "labels": "It is. (abc) a **B: ",
+    "attributions": "The wall page says so, but it ",
 }
 
 

@@ -16,10 +16,8 @@ from didread.checking.answer.links import Form, Link, find_links
 from didread.checking.answer.markers import find_markers
 from didread.checking.answer.structured import Answer, unpack
 from didread.checking.wording import Wording, as_words
-from didread.text import words
 
 _WORD = re.compile(r"\w+(?:['’.,-]\w+)*")
-_CJK = re.compile(f"[{words.CJK}]")
 _INLINE_CODE = re.compile(r"(?:`+|<code>)([^`<\n]*+(?:<(?!/code)[^`<\n]*+)*+)")
 _VALUE = re.compile(r"(?:[\w.-]{1,60} ?[=:] ?|[v-])?(\d[\d.,]{0,30}(?:e-?\d+)?)(?:[a-z]{1,2})?")
 _AFTER_THE_WORDS = f" .,;。{BLANK}{LINK}"
@@ -134,7 +132,8 @@ class Document:
         """Enough to find a passage by. No more, since the words may be a page's."""
         text = self.prose[place[0] : min(place[1], place[0] + 200)].replace(BLANK, "")
         start = " ".join(_WORD.findall(text)[:4])[:40]
-        return f'"{start[:6] if _CJK.search(start[:6]) else start}…"'
+        is_unspaced = max(start[:6], default="") >= "\u3040"
+        return f'"{start[:6] if is_unspaced else start}…"'
 
     def without_labels(self, sentence: Sentence) -> str:
         """Its statement without the words of its links, which name a source and claim nothing."""

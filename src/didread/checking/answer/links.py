@@ -48,6 +48,7 @@ _INLINE = re.compile(
     r"|<(?P<tag>code|pre|script|style)\b[^<>]{0,200}>(?:[^<]|<(?!/?(?P=tag))){0,20000}+</(?P=tag)>)"
     rf"|(?P<image>!\[{_LABEL}\](?:\({_TARGET}\)|\[[^\[\]\n]{{0,100}}\]))"
     rf"|(?P<markdown>\[(?P<label>(?:!\[{_LABEL}\]\({_TARGET}\))?{_LABEL})\]"
+    r"(?!\([^\W\d]{1,20}+(?: [^\W\d]{1,20}+){1,5}+\))"  # [1](not checked) is a marker and a label
     rf"\((?P<target>{_TARGET}|https?://[^\s)]{{1,2000}}+)\))"
     r"|(?P<anchor><a\s[^<>]{0,500}?\bhref\s*=\s*(?P<href>\"[^\"<>]*+\"|'[^'<>]*+'|[^\s<>]++)"
     r"[^<>]{0,500}+>(?:(?P<text>(?:[^<]|<(?!/?a\b)){0,600}+)</a>)?)"

@@ -41,7 +41,7 @@ class Cite:
 
     @property
     def url(self) -> str:
-        if self.link.form is not Form.SCHEMELESS:
+        if self.link.url.lower().startswith(("http://", "https://")):
             return self.link.url
         # A site's name stands for the page of that site that was tried.
         return self.source.url if self.source.grade else f"https://{self.link.url}"
@@ -60,7 +60,7 @@ def source_of(link: Link, record: Record) -> Source:
         pattern = re.escape(link.url.removeprefix("https://doi.org/").lower()) + r"(?![\w-])"
     elif link.form is Form.ARXIV:
         pattern = r"arxiv\.org/\w+/" + re.escape(link.url.partition("/abs/")[2]) + r"(?!\d)"
-    elif link.form is Form.SCHEMELESS and "/" not in link.url.rstrip("/"):
+    elif "/" not in link.url.rstrip("/"):
         pattern = r"^(?:[\w-]+\.)*" + re.escape(site(link.url)) + r"(?![\w.-])"
     else:
         return source
@@ -182,7 +182,8 @@ class _Setting:
         is_bare = urls.identity(self.link.url) == host
         is_a_name = is_label or self.link.form is Form.SCHEMELESS
         beside_its_page = self.sentence.is_entry and len(self._in_entry()) > 1
-        return is_bare and (is_a_name or beside_its_page) and host in record.read_sites
+        was_read = host in record.read_sites or host.partition(".")[2] in record.hosts
+        return is_bare and (is_a_name or beside_its_page) and was_read
 
     def _names_a_thing(self) -> bool:
         """As in "it follows the [Open Recipe](…) format": the label is part of the sentence."""

@@ -69,6 +69,11 @@ class Claim:
         closest = self.shelf.closest(self.wanted, _MOST_COMPARED)
         return list(dict.fromkeys([*own, *closest])) or self.shelf.read[-1:]
 
+    def own_pages_first(self) -> Iterator[Source]:
+        """As `compared`, but the rest are not indexed unless its own leave a doubt."""
+        yield from (own := self.pages[:_MOST_OWN])
+        yield from self.compared[len(own) :]
+
     def overlap(self, page: Source) -> Overlap:
         if page not in self._overlaps:
             self._overlaps[page] = page.shown.index.overlap(self.wanted)

@@ -21,7 +21,7 @@ from didread.text import urls, words
 from didread.text.markdown import link_targets
 from didread.values.ledger import Entry, Grade
 
-_LEAST_INDEXED = 400_000  # characters
+_LEAST_INDEXED = 250_000  # characters
 _INDEXED_A_CHARACTER = 40  # of the answer
 _LEAST_A_PAGE = 500  # what even an empty page costs to go through
 _MOST_HOLDERS = 12  # the pages that are tried for one term or figure

@@ -167,18 +167,17 @@ class Record:
         self.failures = self._failures()
 
     def _gather(self) -> None:
-        pages = [entry for entry in self.entries if entry.url]
+        pages = [(urls.identity(entry.url), entry) for entry in self.entries if entry.url]
+        known = self._by_identity
         # Reads claim their aliases first, so that a failure under an alias joins the read.
-        for entry in sorted(pages, key=lambda entry: (entry.grade not in READ, not entry.aliases)):
-            source = self._by_identity.setdefault(urls.identity(entry.url), Source(entry.url))
+        for key, entry in sorted(pages, key=lambda p: (p[1].grade not in READ, not p[1].aliases)):
+            source = known[key] = known.get(key) or Source(entry.url)
             for alias in entry.aliases:
-                self._by_identity.setdefault(urls.identity(alias), source)
-        for entry in pages:
-            self._by_identity[urls.identity(entry.url)].entries.append(entry)
-        for entry in pages:
-            if entry.grade is Grade.SNIPPET and "?" in entry.url:
-                hit = urls.identity(entry.url)
-                self._by_identity.setdefault(_without_tracking(hit), self._by_identity[hit])
+                known.setdefault(urls.identity(alias), source)
+        for key, entry in pages:
+            known[key].entries.append(entry)
+            if "?" in key and entry.grade is Grade.SNIPPET:
+                known.setdefault(_without_tracking(key), known[key])
 
     def _failures(self) -> list[Source]:
         """The pages and searches that failed in this turn. A search is a source with no URL."""
@@ -188,8 +187,12 @@ class Record:
                 searches.setdefault(entry.query, Source("")).entries.append(entry)
             elif entry.grade is not Grade.FAILED and (entry.query or not entry.url):
                 searches.pop(entry.query, None)
-        now = set(map(id, self.this_turn))
-        return [s for s in (*self.sources, *searches.values()) if id(s.failure) in now]
+        failed = [entry for entry in self.this_turn if entry.grade is Grade.FAILED]
+        pages, now = (
+            dict.fromkeys(self.source(e.url) for e in failed if e.url),
+            set(map(id, failed)),
+        )
+        return [s for s in (*pages, *searches.values()) if id(s.failure) in now]
 
     def read_addresses(self) -> tuple[str, ...]:
         read = (entry for entry in self.entries if entry.url and _is_a_read(entry))

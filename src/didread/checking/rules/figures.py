@@ -68,15 +68,15 @@ def _pages_for(claim: Claim) -> list[Source]:
 
 def _is_shown(figure: _Figure, claim: Claim, case: Case) -> bool:
     """A cited claim must have it from its own pages, and any other from anything shown."""
-    statement, pages = claim.sentence.statement, _pages_for(claim)
-    is_held = False
-    for page in pages:
+    statement, is_held = claim.sentence.statement, False
+    for page in claim.pages if claim.basis is Basis.CITED else claim.own_pages_first():
         if figure.is_in(page.shown.numbers_near(figure.digits)) or figure.is_in(page.shown.numbers):
             if figure.is_rough or not (
                 figure.number and is_mixed_up(figure.number, statement, page.shown)
             ):
                 return True
             is_held = True
+    pages = _pages_for(claim)
     if any(map(figure.is_in, (case.record.prompt.numbers, *(page.address for page in pages)))):
         return True
     if claim.basis is Basis.CITED or is_held:

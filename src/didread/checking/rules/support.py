@@ -35,13 +35,19 @@ def check_support(case: Case) -> Iterator[Finding]:
     for claim in case.claims:
         if claim.is_advice or not claim.is_comparable:
             continue
+        if claim.support(claim.pages[:1]) >= _WELL_BACKED:
+            continue
         own = claim.pages if claim.basis >= Basis.NAMED else claim.compared
         if not own or not all(page.was_read for page in claim.pages):
             continue
-        if claim.support(own) < _WELL_BACKED and not says("absent", claim.sentence.words):
-            if found := _backed_elsewhere(case, claim, own):
+        if claim.support(own) >= _WELL_BACKED:
+            continue
+        found = _backed_elsewhere(case, claim, own)
+        is_doubted = found or claim.support(claim.compared) < _WEAK
+        if is_doubted and not says("absent", claim.sentence.words):  # which no page could back
+            if found:
                 yield found
-            elif claim.support(claim.compared) < _WEAK:
+            else:
                 weak.append(claim)
     for run in _runs(weak):
         if found := _unsupported(case, run):

@@ -12,7 +12,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ from didread.text import words
 _SPACED = ("en", "de", "fr", "es")
 _SAMPLE = 2000
 
-_NOT_LATIN = re.compile("[\u0370-\u0e7f\u3040-\ud7af]")
+_NOT_LATIN = re.compile(r"[^\W\x00-\u036f]")
 _WORD = re.compile(r"[^\W\d_]+")
 _LATIN_WORD = re.compile("[A-Za-zÀ-ž]+")
 _HAN, _KANA = re.compile("[\u4e00-\u9fff]"), re.compile("[\u3040-\u30ff]")
@@ -58,8 +58,12 @@ class Wording:
         # English always: the labels that feedback offers are English in any language.
         return cls(("en", *unspaced, *(spaced if most or not unspaced else ())))
 
+    @cached_property
+    def _spaced(self) -> tuple[str, ...]:
+        return tuple(name for name in self.languages if name in _SPACED)
+
     def says(self, cue: str, text: str) -> bool:
-        return _says(self.languages, cue, text)
+        return _says(self._spaced if text.isascii() else self.languages, cue, text)
 
     def find(self, cue: str, text: str) -> Iterator[Span]:
         done = 0
