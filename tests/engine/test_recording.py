@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from didread import Budget, Grade, Hit, Page, StoreError, UsageError
+from didread.store.history import History
 from didread.testing import SearchStandIn, fixed, redirect
 from didread.testing.pages import FACT, SHORT, page
 
@@ -226,3 +227,17 @@ async def test_a_damaged_row_is_a_store_error_or_a_miss(column, code, open_web, 
     else:
         with pytest.raises(StoreError):
             await open_web().task("stored").check("It is a log.")
+
+
+async def test_tasks_share_a_stored_page_until_the_last_is_pruned(either_store, web, site):
+    def copies(tx):
+        return [
+            tx.execute(f"SELECT COUNT(*) FROM {table}")[0][0] for table in ("copies", "sources")
+        ]
+
+    for name in ("old", "new"):
+        await web.task(name).read(site.log)
+    await web.store.run(lambda tx: tx.execute("UPDATE tasks SET used = 0 WHERE name = 'old'"))
+    assert await web.store.run(copies) == [1, 1] and History(web.store).prune(1) == 1
+    assert "week 149" in next(iter(web.task("new").ledger)).unseen
+    assert History(web.store).prune(0) == 1 and await web.store.run(copies) == [0, 0]

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 @options.as_json
 @click.option("--pages", type=click.IntRange(1), default=3, metavar="N", help="Read this many (3).")
 @click.option("--max-chars", metavar="N", help="Show at most this much of each page (8000).")
+@click.option("--site", metavar="URL", help="Search only the pages at or under this URL.")
 @click.option("--quiet", is_flag=True, help="Print no progress on standard error.")
 @options.searchers
 @options.task
@@ -27,17 +28,18 @@ def gather(
     words: tuple[str, ...],
     as_json: bool,
     pages: int,
+    site: str | None,
     quiet: bool,
     task_name: str | None,
     **settings: Any,
 ) -> None:
-    """Search, and read hits until there are enough pages."""
+    """Search, and show the matching passages of the first hits that can be read."""
 
     async def run() -> bool:
         async with options.open_web(**settings) as web:
             task = options.open_task(web, task_name, settings)
             progress = None if quiet else _print_step
-            result = await task.gather(" ".join(words), pages=pages, progress=progress)
+            result = await task.gather(" ".join(words), pages=pages, site=site, progress=progress)
         print_result(result, as_json)
         return result.is_error
 

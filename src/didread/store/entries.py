@@ -15,6 +15,8 @@ from didread.text.words import printable
 from didread.values.codes import Code
 from didread.values.ledger import Entry, Grade, Ledger
 
+# A source's id is its hash, so tasks share it. Earlier releases kept one for each task.
+_SHARED_SOURCE = "sources WHERE task = '' AND id = ?"
 _NOT_WITHDRAWN = "number NOT IN (SELECT number FROM withdrawals WHERE task = ?)"
 
 
@@ -63,8 +65,8 @@ def mark_seen(
     before = _gaps(tx, task, source)
     unseen = [(0, length)] if before is None else before
     missing = gaps([*gaps(unseen, length), *seen], length)
-    if missing and before is None:
-        tx.execute("INSERT INTO sources VALUES (?, ?, ?)", task, source, text())
+    if missing and before is None and not tx.execute(f"SELECT 1 FROM {_SHARED_SOURCE}", source):
+        tx.execute("INSERT INTO sources VALUES ('', ?, ?) ON CONFLICT DO NOTHING", source, text())
     if missing != before:
         _set_gaps(tx, task, source, missing)
     return unseen, missing
@@ -116,7 +118,6 @@ def _unsee(tx: Transaction, task: str, source: str, spans: list[Span]) -> None:
     )
     if not others:
         tx.execute("DELETE FROM gaps WHERE task = ? AND source = ?", task, source)
-        tx.execute("DELETE FROM sources WHERE task = ? AND id = ?", task, source)
         return
     doubtful = [*(_gaps(tx, task, source) or ()), *spans]
     reach = max((end for _, end in doubtful), default=0)
@@ -164,8 +165,18 @@ def unseen(tx: Transaction, task: str, source: str) -> str:
     """The parts of a page that the task has yet to be shown."""
     if not (spans := _gaps(tx, task, source)):
         return ""
-    texts = tx.execute("SELECT text FROM sources WHERE task = ? AND id = ?", task, source)
+    texts = tx.execute(
+        "SELECT text FROM sources WHERE task IN (?, '') AND id = ? LIMIT 1", task, source
+    )
     return "\n\n".join(text[start:end] for (text,) in texts for start, end in spans)
+
+
+def sweep(tx: Transaction) -> None:
+    """Delete the sources that no task has any use for."""
+    tx.execute(
+        "DELETE FROM sources WHERE task = ''"
+        " AND NOT EXISTS (SELECT 1 FROM gaps WHERE source = sources.id)"
+    )
 
 
 def with_unseen(tx: Transaction, task: str) -> list[Entry | None]:

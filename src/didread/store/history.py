@@ -17,6 +17,7 @@ from didread.store import (
     Transaction,
     accounts,
     attempts,
+    entries,
     memos,
     open_store,
     tasks,
@@ -102,6 +103,7 @@ class History:
         # A transaction each, so that calls under way never wait for long.
         gone = sum(run(tasks.delete_if_unused, task, before) for task in run(tasks.unused, before))
         run(versions.sweep)
+        run(entries.sweep)
         return gone
 
 

@@ -28,5 +28,7 @@ CREATE TABLE copies (
     page TEXT NOT NULL
 );
 
+CREATE INDEX gaps_by_source ON gaps (source);
+
 -- The view that a read asked for.
 ALTER TABLE attempts ADD COLUMN asked TEXT NOT NULL DEFAULT '';
