@@ -50,7 +50,7 @@ async def test_every_kind_of_request_passes_the_guard(lab, host, reached):
     there = f"{host}:{other.port}"
     routes = {"/redirect": redirect(f"http://{there}/redirect")}
     result = await lab.read(shell(EVERY_WAY_OUT.replace("HOST", there)), routes, selector="#done")
-    assert (result.status, FACT in result.text) == ("ok", True)
+    assert (result.code, FACT in result.text) == ("UNREAD_PARTS", True)  # the other site's frame
     assert {x.path[1:] for x in other.requests} == reached
     assert "blocked.test" not in lab.lookups
 
