@@ -86,6 +86,10 @@ def test_a_sheet_that_is_not_in_force_hides_nothing(sheet):
     assert is_shown(".note{display:none}", sheet=sheet)
 
 
+def test_a_rule_that_hides_the_page_until_it_has_loaded_hides_nothing():
+    assert is_shown("main, .box{visibility:hidden}", sheet="<style>{}</style><script></script>")
+
+
 def test_a_shadow_trees_sheet_reaches_no_further():
     shadow = '<x-a><template shadowrootmode="open"><style>p{{display:none}}</style><p>{}</p></template></x-a>'  # noqa: E501
     assert not is_shown("", shadow.format(FACT))

@@ -90,7 +90,7 @@ def remove(document: Document, classes: Classes) -> int:
     curtain = _curtain(document, unseen)
     prose = 0
     for element in unseen:
-        if not (curtain and _lifts_with(element, curtain)):
+        if element != curtain:
             if element.closest("body"):  # else it was counted with one around it
                 _spare_visible_parts(element)
                 prose += sum(_length(p) for p in element.iter_elements("p"))
@@ -134,14 +134,6 @@ def _curtain(document: Document, unseen: list[Element]) -> Element | None:
         return None
     has_them_all = len(wrapper.select("h1")) == len(document.select("h1"))
     return wrapper if has_them_all and 2 * _length(wrapper) > _own_length(document) else None
-
-
-def _lifts_with(element: Element, curtain: Element) -> bool:
-    """A rule that hides a page until it has loaded may match the wrappers within it as well."""
-    if element == curtain:
-        return True
-    shared = set((element.attr("class") or "").split()) & set((curtain.attr("class") or "").split())
-    return bool(shared) and _effect_on(element) is _effect_on(curtain) is not Effect.GONE
 
 
 def _effect_on(element: Element) -> Effect | None:

@@ -75,11 +75,15 @@ def apply(root: Node, classes: Classes) -> None:
     sheet, matcher = _Sheet(css), selectors.Matcher(root, classes)
     styled: dict[Element, list[tuple[tuple[int, int, int], int, str]]] = {}
     properties: set[str] = set()
+    until_loaded: set[int] = set()
     for rule in sheet.rules(_TELLING, matcher.may_find):
         found = [
             e for selector in rule.selectors for e in matcher.find(selector) if _has_content(e)
         ]
         if found and styles.may_matter(rule.declarations):
+            if "visibility" in rule.declarations and _hides_the_page(found, root):
+                until_loaded.add(rule.end)
+                continue
             styled.update({element: [] for element in found})
             name = sheet.property_before(rule.found_at)
             properties.update(_KIN.get(name, (name,)))
@@ -91,6 +95,7 @@ def apply(root: Node, classes: Classes) -> None:
         rule.end: rule
         for name in properties & styles.PROPERTIES
         for rule in sheet.rules(re.compile(rf"{name}[\w-]{{0,20}}+\s*+:"), may_find)
+        if rule.end not in until_loaded
     }
     opened: defaultdict[Element, list[str]] = defaultdict(list)
     for rule in rivals.values():
@@ -110,6 +115,12 @@ def apply(root: Node, classes: Classes) -> None:
         ):
             continue
         element.attrs["style"] = style
+
+
+def _hides_the_page(elements: list[Element], root: Node) -> bool:
+    """A rule that hides the headline's wrapper is lifted by a script, for all that it matches."""
+    headline = root.select_one("h1") if root.select_one("script") else None
+    return headline is not None and not set(headline.ancestors).isdisjoint(elements)
 
 
 def _has_content(element: Element) -> bool:
