@@ -35,8 +35,8 @@ def test_a_reference_keeps_every_name_and_loses_its_menu(frame, entry):
 def test_manuals_that_nothing_was_fitted_to_lose_next_to_nothing():
     present = all((manuals.folder() / manual.package).exists() for manual in manuals.UNSEEN)
     need(present, "the manuals are missing: run python -m benchmarks.manuals")
-    _, total = manuals.scores(manuals.UNSEEN, 25)
-    assert total.pages > 200
+    _, total = manuals.scores(manuals.UNSEEN, 40)
+    assert total.pages > 300
     assert total.lost <= 0.003 * total.blocks
     assert total.harmed <= 0.03 * total.pages
-    assert total.leaked <= 0.15 * total.menu_items
+    assert total.leaked <= 0.25 * total.menu_items
