@@ -96,6 +96,10 @@ def test_an_ordinary_url_is_left_alone(text):
     assert urls.redact(text) == urls.without_password(text) == text
 
 
+def test_a_password_may_look_like_an_issues_key():
+    assert "LAMP" not in urls.redact("https://h.test/a?password=LAMP-12")
+
+
 def test_only_a_urls_own_password_is_dropped_before_it_is_requested():
     inner = "h.test/web/https://me:pw@b.test/"
     assert urls.without_password(f"https://robot:{SECRET}@{inner}") == f"https://{inner}"

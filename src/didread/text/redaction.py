@@ -62,7 +62,8 @@ _ORDINARY_NAME = re.compile(
     r"|\b(?:sort|order|group|search|filter|cache|row|partition|primary|foreign|issue|project"
     r"|space|public|pub|site|product|category|lang|locale) ?key$"
 )
-_ORDINARY_VALUE = re.compile(r"[A-Z][A-Z\d]{1,9}-\d{1,6}|true|false|[01]|redacted-[\da-f]{6}")
+_ISSUE_KEY = re.compile(r"key=[A-Z][A-Z\d]{1,9}-\d{1,6}")
+_ORDINARY_VALUE = re.compile(r"true|false|[01]|redacted-[\da-f]{6}")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _RUN = re.compile(r"[A-Za-z\d]{8,}")
 
@@ -136,7 +137,8 @@ def _parameters(text: str) -> Iterator[tuple[int, str]]:
         if is_secret or _looks_random(_unescaped(_matched(pattern, text[at : at + 64], 0))):
             value = _matched(pattern, text, at)
             secret = value.rstrip(SENTENCE_PUNCTUATION)
-            if secret and not _ORDINARY_VALUE.fullmatch(secret):
+            is_an_issue = _ISSUE_KEY.fullmatch(f"{parameter['name']}={secret}")
+            if secret and not (is_an_issue or _ORDINARY_VALUE.fullmatch(secret)):
                 yield at, secret
             at += len(value)
 
