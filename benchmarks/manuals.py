@@ -78,6 +78,7 @@ UNSEEN = (
     Manual("zsh-doc", "texi2html", "body > div", "table.header"),
 )
 
+FOLDER = Path(os.environ.get("DIDREAD_MANUALS") or platformdirs.user_cache_path("didread-manuals"))
 _LARGEST = 400_000  # bytes
 _BLOCKS = "p, li, dt, dd, h1, h2, h3, h4, h5, h6, pre, td, th, div, section, summary, caption, body"
 # Not text, or not shown: tooltips, line numbers and the signs that link to a heading.
@@ -89,14 +90,8 @@ _MARKUP = re.compile(r"!\[[^\]]*\]\(\)|\]\((?:https?|mailto|ftp):(?:[^()\s]|\([^
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
-def folder() -> Path:
-    return Path(
-        os.environ.get("DIDREAD_MANUALS") or platformdirs.user_cache_path("didread-manuals")
-    )
-
-
 def unpacked(package: str) -> Path:
-    if not (place := folder() / package).exists():
+    if not (place := FOLDER / package).exists():
         place.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=place.parent) as work:
             subprocess.run(["apt-get", "download", "-qq", package], cwd=work, check=True)

@@ -33,7 +33,7 @@ def test_a_reference_keeps_every_name_and_loses_its_menu(frame, entry):
 
 
 def test_manuals_that_nothing_was_fitted_to_lose_next_to_nothing():
-    present = all((manuals.folder() / manual.package).exists() for manual in manuals.UNSEEN)
+    present = all((manuals.FOLDER / manual.package).exists() for manual in manuals.UNSEEN)
     need(present, "the manuals are missing: run python -m benchmarks.manuals")
     _, total = manuals.scores(manuals.UNSEEN, 40)
     assert total.pages > 300
