@@ -299,3 +299,34 @@ def test_long_runs_and_near_misses_end(run):
     for asked in ({"find": f"{run * 40}!"}, {"find": "a"}, {"query": "a b"}, {"outline": True}):
         assert len(view(text, page={"title": "Runs"}, **asked).text) <= 8000
     assert len(view(text, links=True).text) <= 8000
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "opt_{n}\n\n{what}\n\nType integer\n\nDefault is {n}07\n\n",
+        "`opt_{n}`:\n\n{what}\n\n```\nx = 1\n\ny = 2\n```\n\nThe default is {n}07.\n\n",
+        "- **opt_{n}**\n\n  {what}\n\n  The default is {n}07.\n",
+        "# opt_{n}\n\n{what}\n\nThe default is {n}07.\n\n",
+        "`opt_{n}` {what} The default is {n}07.\n\n",
+    ],
+)
+def test_find_reaches_the_default_however_an_entry_is_laid_out(entry):
+    text = "".join(entry.format(n=n, what=FILLER.strip()) for n in range(9))
+    shown = view(text, find="opt_4").text
+    assert "407" in shown and "507" not in shown
+
+
+@given(
+    st.lists(st.sampled_from(["lamp", " x" * 90, "\n\n", "\n- ", "\n\n## ", ". "]), max_size=60),
+    st.integers(150, 900),
+)
+def test_following_the_notes_of_find_shows_every_match(pieces, limit):
+    text, spans, offset = "Log " + "".join(pieces), [], ["", "0"]
+    for _ in range(100):
+        shown = view(text, limit, find="lamp", offset=int(offset[1]))
+        spans += shown.spans
+        if not (offset := re.search(r"from offset (\d+)", shown.note)):
+            break
+    starts = (match.start() for match in re.finditer("lamp", text))
+    assert not offset and all(any(a <= at < b for a, b in spans) for at in starts)

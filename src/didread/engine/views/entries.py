@@ -9,8 +9,9 @@ from didread.engine.views.source import Source
 from didread.engine.views.structure import Structure
 from didread.text.spans import Span
 
-LONGEST_BLOCK = 1500
+LONGEST_BLOCK = 3000
 
+_NEAR = 1500  # how far a block may be from its term, or reach with what it leads into
 _BEFORE, _AFTER = 200, 500  # around a match in a block that is too long to show
 _ITEM = re.compile(r"( *+)(?:[-*+]|\d{1,9}[.)]) ")
 _TABLE_HEAD = re.compile(r"\|[^\n]{0,600}+\n\|[ :|-]{3,600}+(?=\n)")
@@ -43,13 +44,13 @@ def entry_end(source: Source, start: int, reach: int) -> int:
 
 def _opens_alike(text: str, start: int, block: Span) -> bool:
     one, other = text[start], text[block[0]]
-    return one == other or (one.isalnum() and other.isalnum())
+    return one == other or (one.isalnum() and other.isalnum() and one.isupper() == other.isupper())
 
 
 def entry_around(source: Source, block: Span) -> Span | None:
     """The short entry whose description has this block."""
     structure, start = source.structure, block[0]
-    while start > 2 and block[1] - start < LONGEST_BLOCK:
+    while start > 2 and block[1] - start < _NEAR:
         earlier = structure.block_at(start - 3, LONGEST_BLOCK)
         if structure.is_heading(start := earlier[0]):
             return None
@@ -67,13 +68,16 @@ def paragraph(structure: Structure, match: Span) -> Span:
         if text.startswith("|", line):
             start, end = line, _before(text, "\n", at, end)
         elif item := _ITEM.match(text, line, end):
-            below = re.compile(rf"\n(?! {{{min(len(item[1]), 40) + 1}}})").search(text, at, end)
-            start, end = line, below.start() if below else end
+            # An item goes on for as long as its lines are indented, past blank ones too.
+            unindented = re.compile(rf"(?<!\n)\n++(?! {{{min(len(item[1]), 40) + 1}}})")
+            reach = min(len(text), line + LONGEST_BLOCK)
+            below = unindented.search(text, at, reach + 50)
+            start, end = line, below.start() if below else end if reach < len(text) else reach
     if text.endswith((":", "："), start, end):
         for _, led_to in structure.blocks(end, end + LONGEST_BLOCK):
-            end = led_to if led_to - start < LONGEST_BLOCK else end
+            end = led_to if led_to - start < _NEAR else end
             break
-    if end - start > LONGEST_BLOCK:
+    if end - start >= LONGEST_BLOCK:
         start, end = _near(text, match, (start, end))
     return start, max(end, min(match_end, start + 2 * LONGEST_BLOCK))
 

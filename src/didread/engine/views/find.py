@@ -45,15 +45,21 @@ def find(source: Source, needle: str, limit: int, offset: int = 0) -> View:
     total = len(places) + len(outside)
     note = f"This shows {share(len(shown), total, 'matching passage')}"
     note += " or more." if _MOST_PLACES in (len(places), len(outside)) else "."
-    if later := [p for p in places if not any(_overlap(p.span, s) for s in shown)]:
-        note += f" For the next ones, find again from offset {max(1, later[0].span[0])}."
+    if (later := _first_not_shown(source, needle, offset, shown)) is not None:
+        note += f" For the next ones, find again from offset {max(1, later)}."
     elif len(shown) < total:
         note += " The others are outside the main text: find with whole=true (--whole)."
     return joined(shown, note)
 
 
-def _overlap(span: Span, shown: Excerpt) -> bool:
-    return bool(shown.source) and span[0] < shown.span[1] and shown.span[0] < span[1]
+def _first_not_shown(source: Source, needle: str, offset: int, shown: list[Excerpt]) -> int | None:
+    """It may be in a passage that was cut to fit."""
+    matches = plain(source.text).matches(needle, offset)
+    match = next(matches, None)
+    for start, end in sorted(excerpt.span for excerpt in shown if excerpt.source):
+        while match and start <= match[0] < end:
+            match = next(matches, None)
+    return match[0] if match else None
 
 
 def _placed(source: Source, matches: Iterable[Span]) -> tuple[list[Excerpt], list[Excerpt]]:
@@ -71,7 +77,8 @@ def _placed(source: Source, matches: Iterable[Span]) -> tuple[list[Excerpt], lis
         about = heading.title if heading and heading.offset < block[0] else ""
         header, is_named = None, _is_named(text, block, match)
         # The page's own title names no part of it.
-        if is_named and structure.is_heading(block[0]) and not text.startswith("# ", block[0]):
+        is_title = text.startswith("# ", block[0]) and structure.is_first_heading(block[0])
+        if is_named and structure.is_heading(block[0]) and not is_title:
             span = block[0], _own_section_end(source, block)
         elif is_named and structure.is_term(block):
             span = block[0], entries.entry_end(source, block[0], _LONGEST_ENTRY)

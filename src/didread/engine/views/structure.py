@@ -17,9 +17,11 @@ _FENCE_OR_HEADING = re.compile(r"\n(?:[ >]*+(`{3,}+|~{3,}+)(.*)|(#{1,6}) (.+))")
 _NOT_A_TERM = re.compile(
     r"[\s|>#!]|[-*+] |\d{1,9}[.)] |```|~~~"
     r"|[*_]*+\w[\w ]{0,30}+[*_]*+:[*_]*+ "  # a field, such as "Default: 5"
+    r"|[*_]*+(?:The d|D)efaults?\b"
     r"|[*_]*+(?:Note|Tip|Warning|Caution|Important|Examples?|See also)[*_]*+\Z"
 )
 _ENDS_A_SENTENCE = re.compile(r"(?:(?<!\.)\.|[:!?,。：！？])[)\]*_\"”’]{0,4}\Z")
+_MARKED_NAME = re.compile(r"(?:`[^`\n]++`|\*\*[^*\s]++\*\*):")
 _LONGEST_TERM = 700
 
 
@@ -78,6 +80,9 @@ class Structure:
         at = bisect.bisect_left(self.headings, (offset,))
         return at < len(self.headings) and self.headings[at].offset == offset
 
+    def is_first_heading(self, offset: int) -> bool:
+        return bool(self.headings) and self.headings[0].offset == offset
+
     def is_term(self, block: Span) -> bool:
         """Whether it names what follows, as a function's signature or an option does.
 
@@ -86,4 +91,6 @@ class Structure:
         start, end = block
         if not 0 < end - start <= _LONGEST_TERM or _NOT_A_TERM.match(self.text, start, end):
             return False
+        if _MARKED_NAME.fullmatch(self.text, start, end):
+            return True
         return not _ENDS_A_SENTENCE.search(without_link_targets(self.text[start:end])[-8:])
