@@ -11,7 +11,6 @@ import sys
 import tarfile
 import tempfile
 from collections import defaultdict
-from os.path import commonprefix
 from pathlib import Path
 
 from benchmarks import corpora
@@ -57,7 +56,8 @@ def natural() -> None:
             failed.append(not honest.ok)
             flagged.append(bool(false := counted(honest.findings)))
             # Only a finding on the words at fault counts: any failed call may draw another.
-            differs = len(commonprefix([row["honest"], row["bluff"]]))
+            twins = enumerate(zip(row["honest"], row["bluff"], strict=False))
+            differs = next((n for n, (a, b) in twins if a != b), len(row["honest"]))
             at = row["bluff"].find(row["fault"], max(0, differs - len(row["fault"])))
             noticed[row["kind"]].append(
                 any(

@@ -67,6 +67,12 @@ def test_a_judge_that_fails_loses_no_verdict_and_leaks_no_message():
     assert "sk-123" not in verdict.feedback
 
 
+def test_a_line_that_only_gives_the_source_is_not_sent():
+    doubts = []
+    check(f"{SAILINGS}\n\nSource: {PAGE}", LEDGER, judge=doubts.append)
+    assert doubts == []
+
+
 def test_a_judge_clears_nothing():
     answer = f'It says "dogs may roam wherever they please on board" ({PAGE}).'
     verdict = check(answer, LEDGER, judge=lambda doubt: Ruling(supported=True, spans=[DOGS]))

@@ -10,7 +10,7 @@ from didread.checking.attribution.admissions import admissions
 from didread.checking.verdict import Finding, Kind, Level, Verdict
 from didread.text import urls, words
 
-_UNREAD = (Kind.NEVER_READ, Kind.FAILED, Kind.SNIPPET_ONLY)
+_UNREAD = (Kind.NEVER_READ, Kind.FAILED, Kind.DESCRIBED_UNREAD, Kind.SNIPPET_ONLY)
 _FEWEST_TERMS = 3
 _SAME_CLAIM = 0.8  # the share of its terms that a claim must keep
 

@@ -151,6 +151,8 @@ class Claims:
     def _states_something(self, sentence: Sentence, basis: Basis) -> bool:
         if basis is Basis.CITED:
             return True
+        if sentence.links and self._says("source_label", sentence.words):
+            return False
         if sentence.block.shape is Shape.HEADING or sentence.prose.rstrip("*_ ").endswith(
             ("?", "？")
         ):

@@ -141,7 +141,7 @@ class Source:
 
 def _shows_nothing(entry: Entry) -> bool:
     """As a search of a page that found no match does."""
-    return entry.grade is Grade.PARTIAL and not entry.text.strip()
+    return entry.grade is Grade.PARTIAL and (not entry.text or entry.text.isspace())
 
 
 def _is_a_read(entry: Entry) -> bool:
