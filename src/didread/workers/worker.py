@@ -7,7 +7,7 @@ import contextlib
 import pickle
 import subprocess
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent import futures
 from typing import cast
 
 from didread.content.parsed import Parsed
@@ -22,7 +22,7 @@ class WorkerDied(Exception):
 class Worker:
     def __init__(self, start: Callable[[], subprocess.Popen[bytes]] = processes.start) -> None:
         # Threads, because not every event loop can run a subprocess: a notebook's on Windows.
-        self._thread = ThreadPoolExecutor(1, "didread-worker")
+        self._thread = futures.ThreadPoolExecutor(1, "didread-worker")
         self._started = self._thread.submit(start)
         self.jobs_done = 0
 
@@ -61,6 +61,6 @@ class Worker:
         self._thread.shutdown()
 
 
-def _kill(started: Future[subprocess.Popen[bytes]]) -> None:
+def _kill(started: futures.Future[subprocess.Popen[bytes]]) -> None:
     if not started.exception():
         started.result().kill()

@@ -291,3 +291,16 @@ def test_a_small_pdf_cannot_take_gigabytes_through_parse(tmp_path):
     )
     with (tmp_path / "a").open() as file:
         assert subprocess.check_output([sys.executable, "-c", script], stdin=file) == b"True\n"
+
+
+@pytest.mark.parametrize("before", ["", "read(); "])
+def test_parse_reads_a_pdf_after_the_main_thread_has_ended(before):
+    script = (
+        "import didread, sys, threading\n"
+        "pdf = sys.stdin.buffer.read()\n"
+        "def read(): print(didread.parse(pdf, url='https://site.example/').text[-4:])\n"
+        "def late(): threading.main_thread().join(); read()\n"
+        f"{before}threading.Thread(target=late).start()"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script], input=drawn(at(9, 9, "Rope")))
+    assert printed.split() == [b"Rope"] * (2 if before else 1)
