@@ -304,3 +304,29 @@ def test_parse_reads_a_pdf_after_the_main_thread_has_ended(before):
     )
     printed = subprocess.check_output([sys.executable, "-c", script], input=drawn(at(9, 9, "Rope")))
     assert printed.split() == [b"Rope"] * (2 if before else 1)
+
+
+FRAME = "66 660 300 54 re S 66 696 m 366 696 l S "
+DOTS = "".join(f"{x} {y / 10} .5 .5 re f " for x in (194, 314) for y in range(6600, 6960, 15))
+
+
+@pytest.mark.parametrize("body", ["", DOTS], ids=["none", "dotted"])
+def test_a_table_whose_body_has_no_solid_walls(body):
+    walls = "194 696 m 194 714 l 314 696 m 314 714 l S "
+    assert text_of(FRAME + walls + body + rows_at(ACCOUNT)) == TABLE
+
+
+def test_a_dotted_rule_parts_rows():
+    dots = "".join(f"{x / 10} 662 .5 .5 re f " for x in range(660, 3660, 15))
+    grid = "66 630 300 84 re S 66 696 m 366 696 l 194 630 m 194 714 l S "
+    rows = [
+        ("Part", "Use"),
+        ("rope", "ties the"),
+        ("", "boat"),
+        ("spare oar", "rows the"),
+        ("", "boat"),
+    ]
+    assert text_of(grid + dots + rows_at(rows, pitch=16)).splitlines()[2:] == [
+        "| rope | ties the boat |",
+        "| spare oar | rows the boat |",
+    ]

@@ -6,6 +6,7 @@ from bisect import bisect, bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from operator import itemgetter
 
 from didread.content.formats.layout import cells
 from didread.content.formats.layout.cells import Cells
@@ -79,7 +80,9 @@ def _rows(lines: list[Line], across: list[Rule], down: list[Rule]) -> list[Row] 
     walls = sorted({rule.at for rule in down})
     for line in lines:
         mend(line)
-    parted = [list(_parted(line, down)) for line in lines]
+    parted = [
+        list(_parted(line, its)) for line, its in zip(lines, _walls(lines, down), strict=True)
+    ]
     # Some tables rule off only a few of their columns.
     pieces = [Line(a.y, a.size, [run for _, run in b]) for a, b in zip(lines, parted, strict=True)]
     gaps = _unruled_gaps(pieces, walls)
@@ -107,10 +110,37 @@ def _is_prose(lines: list[Line]) -> bool:
     return 3 * sum(len(run.words) > 4 for run in runs) > 2 * len(runs)
 
 
-def _parted(line: Line, down: list[Rule]) -> Iterator[tuple[float, Run]]:
-    """Its runs, cut at the rules that reach it, each with the place of the rule to its left."""
-    y = line.y - 0.3 * line.size
-    walls = [float("-inf"), *(rule.at for rule in down if rule.start < y < rule.end)]
+def _walls(lines: list[Line], down: list[Rule]) -> Iterator[list[float]]:
+    """For each line, the rules that reach it, or would: some tables rule only their headings."""
+    heights = (line.y - 0.3 * line.size for line in lines)
+    reaching = [tuple(rule.at for rule in down if rule.start < y < rule.end) for y in heights]
+    every = {rule.at for rule in down}
+    for own, group in groupby(zip(reaching, lines, strict=True), itemgetter(0)):
+        band = [line for _, line in group]
+        others = every.difference(own)
+        clear = [x for x in others if 5 * sum(_crosses(line, x) for line in band) < len(band)]
+        rows = sum(_has_cells(line, own, clear) for line in band) if clear else 0
+        if rows < max(2, len(band) / 3) or len(clear) < 0.6 * len(others):
+            clear = []  # cells that span columns, or a framed page
+        for line in band:
+            yield [float("-inf"), *sorted((*own, *(x for x in clear if not _crosses(line, x))))]
+
+
+def _crosses(line: Line, x: float) -> bool:
+    return any(run.left + 1 < x < run.right - 1 for run in line.runs)
+
+
+def _has_cells(line: Line, own: tuple[float, ...], others: list[float]) -> bool:
+    """Whether it has a gap that only another line's wall accounts for."""
+    return any(
+        bisect(own, a.right - 1) == bisect(own, b.left + 1)
+        and any(a.right - 1 <= at <= b.left + 1 for at in others)
+        for a, b in pairwise(line.runs)
+    )
+
+
+def _parted(line: Line, walls: list[float]) -> Iterator[tuple[float, Run]]:
+    """Its runs, cut at the walls, each with the place of the wall to its left."""
     for run in line.runs:
         if (n := bisect(walls, run.left + 1)) == bisect(walls, run.right - 1):
             yield walls[n - 1], run

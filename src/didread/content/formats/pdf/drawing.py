@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from ctypes import c_float, c_int, c_uint, c_void_p, cast
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -12,6 +13,8 @@ from didread.content.formats.pdf import native
 from didread.content.formats.pdf.native import Box, Matrix
 
 _THICKEST_RULE = 3.2
+_THICKEST_PICTURED_RULE = 1.5  # some programs draw every rule as a picture
+_SHORTEST_RULE = 2
 _MOST_SEGMENTS = 2000
 _MOST_PATHS = 20_000  # more make a map or a plot, which has no rules worth the time
 
@@ -33,6 +36,7 @@ class Patch(NamedTuple):
 @dataclass(slots=True)
 class Drawing:
     rules: list[Box] = field(default_factory=list)
+    dots: list[Box] = field(default_factory=list)
     patches: list[Patch] = field(default_factory=list)
     order: dict[int, int] = field(default_factory=dict)  # of each text object, by its address
     # For each text object inside a form: how the form is placed, and whether it is on a layer.
@@ -62,7 +66,23 @@ def of(page: Any) -> Drawing:
     drawing = Drawing()
     count = raw.FPDFPage_CountObjects(page)
     _walk(drawing, native.handle(page), native.page_object, count, None, layered=False)
+    drawing.rules += _dotted(drawing.dots)
+    drawing.rules += map(_transposed, _dotted(map(_transposed, drawing.dots)))
     return drawing
+
+
+def _transposed(box: Box) -> Box:
+    return box[1], box[0], box[3], box[2]
+
+
+def _dotted(dots: Iterable[Box]) -> list[Box]:
+    """The level rules that are drawn a dot at a time."""
+    rules: list[Box] = []
+    for y, left, right in sorted((round((b + d) / 2, 1), a, c) for a, b, c, d in dots):
+        if rules and rules[-1][1] == y and left - rules[-1][2] < _SHORTEST_RULE + 1:
+            left = rules.pop()[0]
+        rules.append((left, y, right, y))
+    return [rule for rule in rules if rule[2] - rule[0] > 3 * _SHORTEST_RULE]
 
 
 def _walk(
@@ -89,8 +109,11 @@ def _walk(
             _walk(drawing, c_void_p(address), native.form_object, inner, within, layered=hides)
             drawing.objects -= n
         else:
-            is_picture = kind == raw.FPDF_PAGEOBJ_IMAGE
-            drawing.patches.append(Patch(_bounds(item, at), drawing.objects + n, None, is_picture))
+            box, is_picture = _bounds(item, at), kind == raw.FPDF_PAGEOBJ_IMAGE
+            drawing.patches.append(Patch(box, drawing.objects + n, None, is_picture))
+            narrow, long = sorted((box[2] - box[0], box[3] - box[1]))
+            if is_picture and narrow <= _THICKEST_PICTURED_RULE and long > _SHORTEST_RULE:
+                drawing.rules.append(box)
     drawing.objects += count
 
 
@@ -109,8 +132,7 @@ def _add_path(drawing: Drawing, path: c_void_p, at: Matrix | None, order: int) -
     left, bottom, right, top = box = _bounds(path, at)
     narrow, long = sorted((right - left, top - bottom))
     if narrow <= _THICKEST_RULE:
-        if long > 2:
-            drawing.rules.append(box)
+        (drawing.rules if long > _SHORTEST_RULE else drawing.dots).append(box)
         return
     native.draw_mode(path, *_to_modes)
     is_filled, is_stroked = _modes
