@@ -330,3 +330,15 @@ def test_a_dotted_rule_parts_rows():
         "| rope | ties the boat |",
         "| spare oar | rows the boat |",
     ]
+
+
+@pytest.mark.parametrize(
+    ("place", "is_named"),
+    [("400 0 0 250 72 300", True), ("60 0 0 40 500 740", False), ("612 0 0 792 0 0", False)],
+    ids=["figure", "logo", "backdrop"],
+)
+def test_a_picture_beside_text_is_named(place, is_named):
+    prose = rows_at([(line,) for line in (LEFT + RIGHT) * 2], pitch=12)
+    result = read(drawn(SCAN.replace("612 0 0 792 0 0", place) + prose))
+    assert result.status == "ok"
+    assert result.note == "Not read: the pictures on 1 page (1)." * is_named

@@ -20,6 +20,7 @@ class Sheet(NamedTuple):
     text: str
     unread: bool = False  # it shows writing, or may, that its text does not give
     recognised: bool = False
+    has_picture: bool = False  # a large one beside its text, which is not read
 
 
 def joined(sheets: list[Sheet], total: int, stopped: Code | None) -> Page:
@@ -29,12 +30,14 @@ def joined(sheets: list[Sheet], total: int, stopped: Code | None) -> Page:
     starts = accumulate((len(part) + 2 for part in parts[:-1]), initial=0)
     unread = [n for n, sheet in enumerate(sheets, 1) if sheet.unread]
     recognised = [n for n, sheet in enumerate(sheets, 1) if sheet.recognised and sheet.text]
+    pictured = [n for n, sheet in enumerate(sheets, 1) if sheet.has_picture and not sheet.unread]
     reason = "time" if stopped is Code.DEADLINE else "a usable text layer"
     notes = (
         f"Read as far as page {len(sheets):,} of {total:,}." if len(sheets) < total else "",
         f"Not read, for lack of {reason}: {_named(unread)}." if unread else "",
         ocr.ADVICE if unread and not can_recognise() else "",
         f"{ocr.CAUTION}: {_named(recognised)}." if recognised else "",
+        f"Not read: the pictures on {_named(pictured)}." if pictured else "",
     )
     return Page(
         code=stopped or (Code.UNREAD_PARTS if unread else None),

@@ -18,6 +18,8 @@ from didread.content.formats.pdf import (
     visibility,
     words,
 )
+from didread.content.formats.pdf.drawing import Patch
+from didread.content.formats.pdf.native import Box
 from didread.content.formats.pdf.words import Stroke
 from didread.content.formats.sheets import Sheet
 
@@ -26,6 +28,8 @@ _LONGEST_STAMP = 300  # characters, if it is in the middle of the page
 _SMALLEST_TITLE = 16  # points, on a slide
 _FEWEST_OUTLINES = 300  # paths on a page whose letters are shapes
 _MOST_ORNAMENTS = 12  # paths on a page that is otherwise blank
+_LEAST_PICTURE = 0.04  # of the page; a smaller one is a logo or an icon
+_MOST_LABELS = 10  # runs of text on a picture
 
 
 def read(document: Any, index: int) -> Sheet:
@@ -57,9 +61,23 @@ def _sheet(page: Any, added: additions.Additions) -> Sheet:
     text = "\n\n".join(filter(None, (text, *comments)))
     if not shown and not layer:
         return Sheet(text, unread=bool(pictures) or drawn.paths > _MOST_ORNAMENTS)
-    if cover < 0.4 and drawn.paths < _FEWEST_OUTLINES:
-        return Sheet(text)
-    return Sheet(text, unread=_is_picture_of_text(page, shown, layer, cover))
+    may_be_picture = cover >= 0.4 or drawn.paths >= _FEWEST_OUTLINES
+    unread = may_be_picture and _is_picture_of_text(page, shown, layer, cover)
+    has_picture = cover > _LEAST_PICTURE and _has_bare_picture(pictures, shown + layer, edges)
+    return Sheet(text, unread, has_picture=has_picture)
+
+
+def _has_bare_picture(pictures: list[Patch], strokes: list[Stroke], edges: Box) -> bool:
+    """One with lines of text on it is a backdrop, or a scan that its text layer has read."""
+    least = _LEAST_PICTURE * visibility.area(edges, edges)
+    sizes = [(visibility.area(patch.box, edges), patch.box) for patch in pictures]
+    boxes = list(map(visibility.box_of, strokes))
+    written = min(len(boxes), _MOST_LABELS)
+    return least < sum(
+        size
+        for size, box in sizes
+        if size < least or sum(visibility.overlap(each, box) for each in boxes) < written
+    )
 
 
 def _is_picture_of_text(page: Any, shown: list[Stroke], layer: list[Stroke], cover: float) -> bool:
