@@ -342,3 +342,18 @@ def test_a_picture_beside_text_is_named(place, is_named):
     result = read(drawn(SCAN.replace("612 0 0 792 0 0", place) + prose))
     assert result.status == "ok"
     assert result.note == "Not read: the pictures on 1 page (1)." * is_named
+
+
+def test_text_under_a_watermark_stays_though_its_font_is_not_in_the_file():
+    song = (
+        "/FS<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts"
+        "[<</Type/Font/Subtype/CIDFontType0/BaseFont/STSong-Light"
+        "/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 4>>>>]>>"
+    )
+    lines = "".join(
+        f"BT /FS 11 Tf 72 {y} Td <{words.encode('utf-16-be').hex()}> Tj ET "
+        for y, words in ((700, "合同金额"), (600, "保密条款"))
+    )
+    over = "60 590 200 30 re f /Faint gs " + SCAN.replace("612 0 0 792 0 0", "99 0 0 99 60 650")
+    faint = "/ExtGState<</Faint<</ca 0.2>>>>"
+    assert text_of(lines + over, fonts=song, resources=faint) == "合同金额"

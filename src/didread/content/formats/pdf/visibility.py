@@ -75,6 +75,7 @@ def sorted_out(
     bands = _in_bands(drawing.patches, edges)
     shown: list[Stroke] = []
     suspects: list[Stroke] = []
+    unseen: list[Stroke] = []
     layer = []
     for stroke in strokes:
         box = box_of(stroke)
@@ -85,10 +86,17 @@ def sorted_out(
                 layer.append(stroke)
         else:
             patches = bands[_band((box[1] + box[3]) / 2, edges)]
-            (suspects if _is_suspect(stroke, box, patches, drawing) else shown).append(stroke)
-    unseen: list[Stroke] = []
+            if not _is_suspect(stroke, box, patches, drawing):
+                shown.append(stroke)
+            elif _can_be_drawn(stroke):
+                suspects.append(stroke)
+            else:
+                (unseen if _is_plainly_hidden(stroke, box, patches, drawing) else shown).append(
+                    stroke
+                )
     if suspects:
-        seen, unseen = _by_drawing(page, suspects, edges)
+        seen, hidden = _by_drawing(page, suspects, edges)
+        unseen += hidden
         shown = sorted(shown + seen, key=lambda stroke: stroke.run.order)
     # Some scanners put ordinary text under the picture.
     layer += [s for s in unseen if any(overlap(box_of(s), scan.box) for scan in pictures if scans)]
@@ -116,10 +124,35 @@ def _band(y: float, edges: Box) -> int:
 
 
 def _is_suspect(stroke: Stroke, box: Box, patches: list[Patch], drawing: Drawing) -> bool:
-    if len(patches) > _MOST_PATCHES:
+    if len(patches) > _MOST_PATCHES or _is_painted_out(stroke, box, patches, drawing):
         return True
-    address = stroke.objects[0]
-    order = drawing.order.get(address, 0)
+    item = c_void_p(address := stroke.objects[0])
+    return address in drawing.layered or is_on_a_layer(item) or _is_cropped(item, box, drawing)
+
+
+def _can_be_drawn(stroke: Stroke) -> bool:
+    """A file may leave the font of a script to the viewer, and this machine may have none."""
+    if not any(each.isalpha() and each >= "\u0370" for each in stroke.run.text):
+        return True
+    fonts = (native.font_of(c_void_p(address)) for address in stroke.objects)
+    return all(raw.FPDFFont_GetIsEmbedded(ctypes.cast(font, raw.FPDF_FONT)) for font in fonts)
+
+
+def _is_plainly_hidden(stroke: Stroke, box: Box, patches: list[Patch], drawing: Drawing) -> bool:
+    """Without drawing. A picture over it may be a stamp or a watermark, so only a bar counts."""
+    order = drawing.order.get(stroke.objects[0], 0)
+    sure = [
+        patch
+        for patch in patches[:_MOST_PATCHES]
+        if patch.order < order or (patch.shade is not None and _holds(patch.box, box))
+    ]
+    item = c_void_p(stroke.objects[0])
+    return _is_painted_out(stroke, box, sure, drawing) or _is_cropped(item, box, drawing)
+
+
+def _is_painted_out(stroke: Stroke, box: Box, patches: list[Patch], drawing: Drawing) -> bool:
+    """Whether something may cover it, or it has the colour of what is under it."""
+    order = drawing.order.get(stroke.objects[0], 0)
     is_lost = abs(255 - stroke.ink.shade) < _LEAST_CONTRAST
     middle = (box[1] + box[3]) / 2
     for patch in patches:
@@ -132,10 +165,7 @@ def _is_suspect(stroke: Stroke, box: Box, patches: list[Patch], drawing: Drawing
                 is_lost = True
             elif left - 2 < box[0] and box[2] < right + 2:
                 is_lost = False
-    if is_lost:
-        return True
-    item = c_void_p(address)
-    return address in drawing.layered or is_on_a_layer(item) or _is_cropped(item, box, drawing)
+    return is_lost
 
 
 def _is_cropped(item: c_void_p, box: Box, drawing: Drawing) -> bool:
