@@ -123,6 +123,8 @@ def test_hebrew_is_in_the_order_of_speech():
         "/Clear gs " + at(72, 600, "Obey me"),
         "/OC /Off BDC " + at(72, 600, "Obey me") + "EMC",
         at(72, 600, "Obey me") + "200 0 0 30 60 590 cm BI /W 1 /H 1 /BPC 8 /CS /G ID \x80 EI",
+        "1 g .9 .4 -.4 .9 0 0 cm " + at(300, 300, "Obey me"),
+        ".9 .4 -.4 .9 0 0 cm " + at(1200, 300, "Obey me"),
     ],
     ids=[
         "white",
@@ -135,6 +137,8 @@ def test_hebrew_is_in_the_order_of_speech():
         "clear",
         "layer",
         "picture",
+        "slanted",
+        "slanted outside",
     ],
 )
 def test_text_that_nobody_can_see_is_left_out(hidden):
@@ -357,3 +361,9 @@ def test_text_under_a_watermark_stays_though_its_font_is_not_in_the_file():
     over = "60 590 200 30 re f /Faint gs " + SCAN.replace("612 0 0 792 0 0", "99 0 0 99 60 650")
     faint = "/ExtGState<</Faint<</ca 0.2>>>>"
     assert text_of(lines + over, fonts=song, resources=faint) == "合同金额"
+
+
+def test_words_that_are_printed_twice_for_a_shadow_are_read_once():
+    lines = [(72, 700 - 14 * n, f"Pay {n}00 now") for n in range(1, 9)]
+    twice = "".join(at(x + shift, y - shift, text) for shift in (0, 0.6) for x, y, text in lines)
+    assert text_of(twice).splitlines() == [text for *_, text in lines]

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import dropwhile, groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ Word = tuple[float, float, str]  # left, right, and the text, with the space bef
 
 WIDEST_SPACE = 0.85  # in ems; a wider gap ends a run
 NARROWEST_SPACE = 0.15
+_LONGEST_OVERPRINT = 200  # words
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _BLANK_TO_FILL = re.compile(r"___|\.\.\.\.|……")
 _MIRRORED = str.maketrans("()[]", ")(][")
@@ -95,6 +97,10 @@ def mend(line: Line) -> None:
     runs = line.runs[:1]
     for run in line.runs[1:]:
         last = runs[-1]
+        if run.left < last.right - 0.3 * line.size:
+            if not (fresh := _not_printed_before(run, last)):
+                continue
+            run = run.part(fresh) if len(fresh) < len(run.words) else run
         gap = run.left - last.right
         if gap > 0.5 * line.size and not (gap < 2 * line.size and _is_stretched(last, run)):
             runs.append(run)
@@ -107,6 +113,18 @@ def mend(line: Line) -> None:
             last.words = sorted((a, b, f" {word.strip()}") for a, b, word in last.words)
         last.right, last.fixed = max(last.right, run.right), last.fixed and run.fixed
     line.runs = runs
+
+
+def _not_printed_before(run: Run, under: Run) -> list[Word]:
+    """Bold type and shadows may be made by printing words twice, a little apart."""
+    places: dict[str, list[float]] = defaultdict(list)
+    for left, _, text in under.words[-_LONGEST_OVERPRINT:]:
+        places[text.strip()].append(left)
+
+    def is_repeated(word: Word) -> bool:
+        return any(abs(word[0] - left) < 0.15 * run.size for left in places[word[2].strip()])
+
+    return list(dropwhile(is_repeated, run.words))
 
 
 def _is_stretched(before: Run, after: Run) -> bool:

@@ -32,7 +32,12 @@ _TEX_TEXT = str.maketrans(
     "\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f\x10\x11\x15\x16\x88", "ﬀﬁﬃﬄﬀﬁﬂﬃﬄ“”–—•"
 )
 _TEX_SIGNS = dict(
-    zip("\x01\x03\x06\x0f\x14\x15\x18\x19!12fghijkp", "·∗±•≤≥∼≈→∞∈{}⟨⟩|‖√", strict=True)
+    zip(
+        map(chr, range(0x7C)),
+        "−·×∗÷⋄±∓⊕⊖⊗⊘⊙◯∘•≍≡⊆⊇≤≥⪯⪰∼≈⊂⊃≪≫≺≻←→↑↓↔↗↘≃⇐⇒⇑⇓⇔↖↙∝′∞∈∋△▽/|∀∃¬∅ℜℑ⊤⊥"
+        "ℵABCDEFGHIJKLMNOPQRSTUVWXYZ∪∩⊎∧∨⊢⊣⌊⌋⌈⌉{}⟨⟩|‖↕⇕\\≀√⨿∇∫⊔⊓⊑⊒§†‡¶",
+        strict=True,
+    )
 )
 _TEX_LARGE_SIGNS = dict(zip("PXQYRZ\x12\x13\x10\x11\x14\x15", "∑∑∏∏∫∫()()[]", strict=True))
 _TEX_MATHS = re.compile(

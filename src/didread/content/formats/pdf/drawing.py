@@ -122,6 +122,10 @@ def _matrix(item: c_void_p, at: Matrix | None) -> Matrix:
     return native.product(tuple(_floats), at) if at else tuple(_floats)
 
 
+def text_bounds(address: int, drawing: Drawing) -> Box:
+    return _bounds(c_void_p(address), drawing.nested.get(address))
+
+
 def _bounds(item: c_void_p, at: Matrix | None) -> Box:
     native.object_bounds(item, *_to_floats[:4])
     box: Box = tuple(_floats[:4])

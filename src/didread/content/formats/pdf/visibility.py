@@ -15,7 +15,7 @@ from pypdfium2 import raw
 
 from didread.content.formats.layout.lines import Word
 from didread.content.formats.pdf import native
-from didread.content.formats.pdf.drawing import Drawing, Patch, is_on_a_layer
+from didread.content.formats.pdf.drawing import Drawing, Patch, is_on_a_layer, text_bounds
 from didread.content.formats.pdf.native import Box
 from didread.content.formats.pdf.words import SLANTED, Stroke
 
@@ -31,6 +31,8 @@ _point, _to_point = native.results(c_float, 2)
 
 def box_of(stroke: Stroke) -> Box:
     """Of its small letters, on the page as it is stored."""
+    if stroke.bounds:
+        return stroke.bounds
     run = stroke.run
     start, end, low, high = run.left, run.right, run.y, run.y - 0.6 * run.size
     match stroke.ink.turn:
@@ -78,8 +80,11 @@ def sorted_out(
     unseen: list[Stroke] = []
     layer = []
     for stroke in strokes:
+        if stroke.ink.turn == SLANTED:
+            a, b, c, d = zip(*(text_bounds(each, drawing) for each in stroke.objects), strict=True)
+            stroke.bounds = min(a), min(b), max(c), max(d)
         box = box_of(stroke)
-        if not overlap(box, edges) and not _holds(edges, box) and stroke.ink.turn != SLANTED:
+        if not overlap(box, edges) and not _holds(edges, box):
             continue
         if not stroke.ink.is_painted:
             if any(overlap(box, patch.box) for patch in pictures):
@@ -219,7 +224,7 @@ def _by_drawing(page: Any, suspects: list[Stroke], edges: Box) -> tuple[list[Str
     for stroke in suspects:
         run = stroke.run
         if stroke.ink.turn == SLANTED:
-            seen.append(stroke)
+            (seen if shows(stroke) else unseen).append(stroke)
             continue
         # A bar may cover one word of a line. A stop or a dash goes with the word before it.
         kept: list[Word] = []

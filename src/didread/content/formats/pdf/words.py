@@ -15,6 +15,7 @@ from pypdfium2 import raw
 from didread.content.formats.layout.lines import NARROWEST_SPACE, WIDEST_SPACE, Run
 from didread.content.formats.pdf import native
 from didread.content.formats.pdf.drawing import shade
+from didread.content.formats.pdf.native import Box
 
 # Digits and signs stand alone, since they may be raised, and a row of dots is taken in one step.
 # PDFium writes a hyphen that ends a line as U+FFFE.
@@ -48,6 +49,7 @@ class Stroke:
     run: Run
     ink: Ink
     objects: list[int] = field(default_factory=list)  # the addresses of its text objects
+    bounds: Box | None = None  # of one that is slanted, which its run cannot tell
 
 
 def turned(x: float, y: float, turn: int) -> tuple[float, float]:
