@@ -12,9 +12,10 @@ from didread.content.selection.survey import Mask, Survey, numbered
 
 _SURE = 0.9  # enough to keep a link that lies outside a manual's region
 _UNSURE = 0.5  # a block with a better chance than this is always kept
+_BESIDE_SURE_PROSE = 0.4
 _LIKELY_ENOUGH = 0.35
 _CONCEIVABLE = 0.1
-_A_MANUAL = 0.2
+_A_MANUAL = 0.3
 _SHARE_OF_PROSE, _SHARE_OF_SCRAPS = 0.05, 0.02
 _A_PARAGRAPH = 150  # characters
 _A_WINDOW = 8000  # characters
@@ -63,7 +64,9 @@ def _best_cut(page: Survey, chances: Floats) -> float:
     order = np.argsort(-chances)
     right = np.cumsum((chances * page.length)[order])
     expected = right / (np.cumsum(page.length[order]) + right[-1])
-    return float(chances[order[np.argmax(expected)]])
+    cut = float(chances[order[np.argmax(expected)]])
+    # Beside prose that is surely content, a long run of doubtful text is mostly comments.
+    return max(cut, _BESIDE_SURE_PROSE) if page.prose[chances > 0.8].sum() > 200 else cut
 
 
 def _lead(page: Survey, chances: Floats, kept: Mask) -> Mask:
