@@ -72,6 +72,7 @@ STRUCK = {
     "diff": ('<pre><span class="line diff remove">a = 1</span>\n<span class="line diff add">a = 2</span>\nb</pre>', "```\n-a = 1\n+a = 2\nb\n```"),
     "signed diff": ('<pre><span class="token deleted">- a\n</span><ins>+ b\n</ins></pre>', "```\n- a\n+ b\n```"),
     "diff table": ('<table><tr><td class="blob-num">1<td class="blob-code blob-code-deletion"><span data-code-marker="-">a</span><tr><td class="blob-num">1<td class="blob-code blob-code-addition">b</table>', "```\n-a\n+b\n```"),
+    "new lines of a tutorial": ("<pre>a\n<ins>b</ins>\nc</pre>", "```\na\nb\nc\n```"),
     "within code": ("<pre>run <del>--old</del> --new</pre>", "```\nrun ~~--old~~ --new\n```"),
 }  # fmt: skip
 PICTURES = {

@@ -96,7 +96,10 @@ def source(pre: Element) -> str:
 def _sign_changes(listing: Element) -> None:
     """Give each added or removed line its sign. Words that are struck within a line get `~~`."""
     # Asking the markup is many times quicker than trying the selectors on every token.
-    for change in listing.select(_ANY_CHANGE) if _MAY_DIFFER.search(listing.html) else ():
+    changes = listing.select(_ANY_CHANGE) if _MAY_DIFFER.search(listing.html) else []
+    if all(change.tag == "ins" for change in changes):
+        return  # a tutorial points out its new lines, in code that is meant to be copied
+    for change in changes:
         if listing not in change.ancestors:  # it went with one around it
             continue
         sign, text = "-" if change.matches(_CHANGED["-"]) else "+", change.text

@@ -110,11 +110,17 @@ def apply(root: Node, classes: Classes) -> None:
     for element, rules in styled.items():
         style = ";".join([*(rule[2] for rule in sorted(rules)), element.attr("style") or ""])
         matcher.charge(len(style) + sum(map(len, opened[element])))
-        if styles.effect(style) and (
-            styles.opens(style, opened[element]) or element.matches(_UNDER_A_BUTTON)
-        ):
-            continue
-        element.attrs["style"] = style
+        if not _comes_into_view(element, style, opened[element]):
+            element.attrs["style"] = style
+
+
+def _comes_into_view(element: Element, style: str, once_opened: list[str]) -> bool:
+    """Whether what the sheets hide is shown by a click, or as a section that is scrolled to."""
+    if not (effect := styles.effect(style)):
+        return False
+    if effect is styles.Effect.FADED and element.select_one("h2, h3, h4"):
+        return True
+    return element.matches(_UNDER_A_BUTTON) or styles.opens(style, once_opened)
 
 
 def _hides_the_page(elements: list[Element], root: Node) -> bool:
