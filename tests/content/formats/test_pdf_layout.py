@@ -367,3 +367,9 @@ def test_words_that_are_printed_twice_for_a_shadow_are_read_once():
     lines = [(72, 700 - 14 * n, f"Pay {n}00 now") for n in range(1, 9)]
     twice = "".join(at(x + shift, y - shift, text) for shift in (0, 0.6) for x, y, text in lines)
     assert text_of(twice).splitlines() == [text for *_, text in lines]
+
+
+def test_a_space_that_is_drawn_as_the_spacing_of_two_letters():
+    pieces = [(0, "pla"), (2.6, "ya"), (0, "t th"), (2.6, "eo"), (0, "rganisation")]
+    shown = "".join(f"{tc} Tc [({text}) {tc * 1000 / 11}] TJ " for tc, text in pieces)
+    assert text_of(f"BT /F1 11 Tf 72 700 Td {shown} ET") == "play at the organisation"

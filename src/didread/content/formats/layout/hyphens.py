@@ -8,6 +8,9 @@ from collections import Counter
 _BREAK = re.compile(r"-[\n\v](?=[^\W_])")
 _HEAD = re.compile(r"[^\W_]{1,40}-?")
 _TERM = re.compile(r"[^\W_]++(?:-[^\W_]++)*+")
+_OPENING = re.compile(
+    r"^(?:[(“‘«„\"']|[^\W\d]{1,5}['’])+"
+)  # with an elision, as in "d'ini-ziativa"
 _FENCED = re.compile(r"(^```++$.*?^```++$)", re.MULTILINE | re.DOTALL)
 # English words that keep their hyphen before or after nearly any other.
 _OPENERS = {"self", "non", "well", "half", "cross", "long", "short", "high", "low", "full", "ill"}
@@ -37,7 +40,7 @@ def rejoined(pages: list[str]) -> list[str]:
             return "- "
         if (example := _by_example(before, after, known)) is not None:
             return example
-        is_plain = before.lstrip("(“‘\"'").isalpha() and after.isalpha()
+        is_plain = _OPENING.sub("", before).isalpha() and after.isalpha()
         is_compound = before.lower() in _OPENERS or after in _CLOSERS
         is_split = is_plain and before[-1].islower() and after.islower() and len(before) > 1
         return "" if splits_words and is_split and not is_compound else "-"
@@ -62,4 +65,5 @@ def _by_example(before: str, after: str, known: set[str]) -> str | None:
     start, end = "".join(_TERM.findall(before.lower())[-1:]), after.lower().rstrip("-")
     if f"{start}-{end}" in known:
         return "-"
-    return "" if start + end in known and not end.isdigit() else None
+    is_word = start + end in known or start.rpartition("-")[2] + end in known
+    return "" if is_word and not end.isdigit() else None

@@ -13,6 +13,7 @@ from didread.content.formats.pdf import (
     characters,
     drawing,
     leftward,
+    spaces,
     spelling,
     turning,
     visibility,
@@ -45,8 +46,12 @@ def read(document: Any, index: int) -> Sheet:
 def _sheet(page: Any, added: additions.Additions) -> Sheet:
     with closing(page.get_textpage()) as textpage:
         given, is_garbled = characters.of(textpage)
-        is_leftward = not given.isascii() and RIGHT_TO_LEFT.search(given)
-        tokens = (leftward if is_leftward else words).tokens(textpage, given)
+        if not given.isascii() and RIGHT_TO_LEFT.search(given):
+            tokens = leftward.tokens(textpage, given)
+        else:
+            tokens = (spaces if spaces.are_missing(textpage, given) else words).tokens(
+                textpage, given
+            )
         strokes = words.strokes(textpage, tokens)
     drawn, edges = drawing.of(page), page.get_bbox()
     pictures = [patch for patch in drawn.patches if patch.is_picture]
