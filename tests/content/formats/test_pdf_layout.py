@@ -108,6 +108,11 @@ def test_hebrew_is_in_the_order_of_speech():
     font = f"/FH<</Type/Font/Subtype/Type1/BaseFont/Helvetica/FirstChar 65/LastChar 69/Widths[600 600 600 600 600]/Encoding<</Differences[65{names}]>>>>"  # noqa: E501
     line = "BT 72 700 Td /FH 11 Tf (DBCE) Tj /F1 11 Tf ( 12.50 ) Tj /FH 11 Tf (DCBA) Tj ET"
     assert text_of(line, fonts=font) == "שלום 12.50 עולם"
+    clause = "BT 72 700 Td /FH 11 Tf (DBCE) Tj /F1 11 Tf ( \\() Tj /FH 11 Tf (CB) Tj"
+    clause += " /F1 11 Tf (\\)4 ) Tj /FH 11 Tf (DCBA) Tj ET"
+    assert text_of(clause, fonts=font) == "שלום 4(לו) עולם"
+    narrow_space = "BT 72 700 Td /FH 11 Tf [(DBCE) -280 (DCBA) -280 (DBCE)] TJ ET"
+    assert text_of(narrow_space, fonts=font) == "עולם שלום עולם"
 
 
 @pytest.mark.parametrize(
@@ -373,3 +378,38 @@ def test_a_space_that_is_drawn_as_the_spacing_of_two_letters():
     pieces = [(0, "pla"), (2.6, "ya"), (0, "t th"), (2.6, "eo"), (0, "rganisation")]
     shown = "".join(f"{tc} Tc [({text}) {tc * 1000 / 11}] TJ " for tc, text in pieces)
     assert text_of(f"BT /F1 11 Tf 72 700 Td {shown} ET") == "play at the organisation"
+
+
+def test_a_chinese_cell_that_wraps_gains_no_space():
+    cells = [
+        (9, 20, "年份"),
+        (99, 20, "机构"),
+        (9, 40, "2023"),
+        (99, 40, "国际信"),
+        (99, 52, "用评级"),
+        (9, 75, "2022"),
+        (99, 75, "联合"),
+    ]
+    runs = [Run(x, x + 30, y, 10, [(x, x + 30, text)], 0) for x, y, text in cells]
+    level, upright = (
+        [Rule(y, 0, 200) for y in (5, 25, 60, 80)],
+        [Rule(x, 5, 80) for x in (0, 90, 200)],
+    )
+    assert "| 2023 | 国际信用评级 |" in page.markdown(runs, level, upright)
+
+
+@pytest.mark.parametrize(("stems", "kept"), [(range(72, 128, 6), "\n\n### Report"), ((), "")])
+def test_unpainted_text_stays_where_its_letters_are_drawn_as_shapes(stems, kept):
+    shapes = ".9 g 60 595 99 25 re f 0 g " + "".join(f"{x} 600 3.5 14 re f " for x in stems)
+    title = "3 Tr " + at(72, 600, "Report", 20)
+    assert text_of(at(72, 700, "Seen by all.") + shapes + title) == "Seen by all." + kept
+
+
+def test_a_raised_letter_is_a_power_and_an_ordinal_is_not():
+    def raised(text):
+        return f"/F1 7 Tf 4 Ts ({text}) Tj /F1 11 Tf 0 Ts"
+
+    line = (
+        f"(2) Tj {raised('n')} ( 5) Tj {raised('k+1')} ( 3) Tj {raised('rd')} ( 2) Tj {raised('e')}"
+    )
+    assert text_of(f"BT /F1 11 Tf 72 700 Td {line} ET") == "2^n 5^k+1 3rd 2e"

@@ -17,8 +17,11 @@ WIDEST_SPACE = 0.85  # in ems; a wider gap ends a run
 NARROWEST_SPACE = 0.15
 _LONGEST_OVERPRINT = 200  # words
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_UNSPACED = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]"  # Chinese and Japanese
+_BREAK_IN_UNSPACED = re.compile(f"(?<={_UNSPACED})\n(?={_UNSPACED})")
 _BLANK_TO_FILL = re.compile(r"___|\.\.\.\.|……")
 _MIRRORED = str.maketrans("()[]", ")(][")
+_STARTS_MIRRORED = re.compile(r"[^()\[\]]*+[)\]]\w")
 _OPENS = re.compile(r"(?<!\S)[)\]](?=\w)")
 _CLOSES = re.compile(r"(?<=\S)[(\[](?![\w()\[\]\"'])")
 
@@ -142,6 +145,12 @@ def _has_blank(run: Run) -> bool:
     return any(_BLANK_TO_FILL.search(word[2]) for word in run.words)
 
 
+def unwrapped(text: str) -> str:
+    """On one line. A hyphen's break stays as \\v, for whoever decides about that hyphen."""
+    text = text if text.isascii() else _BREAK_IN_UNSPACED.sub("", text)
+    return text.replace("-\n", "-\v").replace("\n", " ")
+
+
 def reads_leftward(text: str) -> bool:
     if text.isascii() or not (leftward := len(RIGHT_TO_LEFT.findall(text))):
         return False
@@ -179,7 +188,10 @@ def _as_read(words: list[Word]) -> str:
     if not leftward:
         return "".join(spans)
     # Programs differ on whether a bracket is stored as it looks or as it means.
-    text = _OPENS.sub(lambda found: found[0].translate(_MIRRORED), "".join(reversed(spans)))
+    text = "".join(reversed(spans))
+    if _STARTS_MIRRORED.match(text):
+        text = text.translate(_MIRRORED)
+    text = _OPENS.sub(lambda found: found[0].translate(_MIRRORED), text)
     return _CLOSES.sub(lambda found: found[0].translate(_MIRRORED), text)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from didread.content.formats.layout import columns, grids, tables
-from didread.content.formats.layout.lines import Line, Rule, Run, mend
+from didread.content.formats.layout.lines import Line, Rule, Run, mend, unwrapped
 from didread.content.formats.listings import as_prose, fenced
 
 _WIDEST_INDENT = 60
@@ -67,7 +67,7 @@ def _paragraph(lines: list[Line], usual_size: float) -> str:
     text = "\n".join([line.text for line in lines])
     is_heading = lines[0].size > 1.18 * usual_size and len(lines) < 3 and 3 < len(text) < 120
     if is_heading and text[-1] not in ".,;" and any(map(str.isalpha, text)):
-        return "### " + text.replace("-\n", "-\v").replace("\n", " ")
+        return "### " + unwrapped(text)
     return as_prose(text)
 
 

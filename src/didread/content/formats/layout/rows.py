@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from didread.content.formats.layout.cells import Cells, is_figure, is_record
-from didread.content.formats.layout.lines import Line, Rule, Run, reads_leftward
+from didread.content.formats.layout.lines import Line, Rule, Run, reads_leftward, unwrapped
 
 Row = dict[int, list[Run]]
 
@@ -124,11 +124,10 @@ def crossing(rules: list[Rule], lines: list[Line]) -> list[float]:
 
 
 def _text_of(runs: list[Run]) -> str:
-    """A line break stays, for whoever decides about the hyphen before it."""
-    text = "\r".join([run.text for run in runs]).replace("|", r"\|")
+    text = "\n".join([run.text for run in runs]).replace("|", r"\|")
     if text.endswith((". . .", "....")):  # dots that lead the eye to the next cell
         text = text.rstrip(". ") or text
-    return text.replace("-\r", "-\v").replace("\r", " ")
+    return unwrapped(text)
 
 
 def markdown(rows: list[Row]) -> str:

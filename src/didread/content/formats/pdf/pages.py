@@ -13,6 +13,7 @@ from didread.content.formats.pdf import (
     characters,
     drawing,
     leftward,
+    lettering,
     spaces,
     spelling,
     turning,
@@ -59,6 +60,9 @@ def _sheet(page: Any, added: additions.Additions) -> Sheet:
         visibility.area(edges, edges), 1
     )
     shown, layer = visibility.sorted_out(page, strokes, drawn, pictures if cover > 0.6 else [])
+    if not layer:
+        unpainted = [stroke for stroke in strokes if not stroke.ink.is_painted]
+        layer = lettering.among(page, unpainted, shown, drawn.patches)
     text = spelling.respelled(turning.laid_out(shown + layer, drawn.rules, added))
     if (is_cipher := characters.is_cipher(text)) or is_garbled:
         return Sheet("" if is_cipher else text, unread=True)

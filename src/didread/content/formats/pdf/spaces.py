@@ -25,14 +25,14 @@ def are_missing(textpage: Any, text: str) -> bool:
     return any(_gaps(characters, start, start + length) for start, length in starts)
 
 
-def tokens(textpage: Any, text: str) -> Iterator[tuple[int, str, str]]:
+def tokens(textpage: Any, text: str) -> Iterator[words.Token]:
     """As `words.tokens`, at the cost of a look at each letter."""
     characters = native.handle(textpage)
-    for index, space, token in words.tokens(textpage, text):
-        end = index + len(token)
+    for index, last, space, _ in words.tokens(textpage, text):
+        end = last + 1
         gaps = _gaps(characters, index if space or not index else index - 1, end)
         for start, stop in pairwise(sorted({index, *gaps, end})):
-            yield start, " " if start in gaps else space, text[start:stop]
+            yield start, stop - 1, " " if start in gaps else space, text[start:stop]
 
 
 def _gaps(characters: c_void_p, start: int, end: int) -> list[int]:

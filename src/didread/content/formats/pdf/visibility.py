@@ -220,7 +220,8 @@ def _by_drawing(page: Any, suspects: list[Stroke], edges: Box) -> tuple[list[Str
         columns = slice(max(0, int((a - left) * scale)), max(0, int((c - left) * scale) + 1))
         return bool(changed[rows, columns].any())
 
-    seen, unseen = [], []
+    seen: list[Stroke] = []
+    unseen: list[Stroke] = []
     for stroke in suspects:
         run = stroke.run
         if stroke.ink.turn == SLANTED:

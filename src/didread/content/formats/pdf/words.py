@@ -25,9 +25,14 @@ _TOKEN = re.compile(
 )
 _FIXED_FONT = re.compile(rb"mono(?!type)|courier|consol|menlo|typewr|[a-z]{2}tt\d|txtt|t1xtt", re.I)
 _POWER = re.compile(r"[\d+−–-]")
+_LETTER = re.compile(r"[a-z]\W{0,3}")
 _TURNS = {(1, 0): 0, (0, 1): 1, (-1, 0): 2, (0, -1): 3}
 _SMALLEST = 1.5  # points
 SLANTED = 4
+
+Token = tuple[
+    int, int, str, str
+]  # its first and its rightmost index, the space before it, its text
 
 _point, (_to_x, _to_y) = native.results(c_double, 2)
 _floats, (_to_floats, *_) = native.results(c_float, 6)
@@ -100,7 +105,7 @@ def _font_name(address: int) -> bytes:
     return name.value
 
 
-def strokes(textpage: Any, tokens: Iterator[tuple[int, str, str]]) -> list[Stroke]:
+def strokes(textpage: Any, tokens: Iterator[Token]) -> list[Stroke]:
     """This is the hot loop of a PDF's reading."""
     characters = native.handle(textpage)
     origin, box, object_of = native.char_origin, native.char_box, native.char_object
@@ -109,14 +114,14 @@ def strokes(textpage: Any, tokens: Iterator[tuple[int, str, str]]) -> list[Strok
     run, ink = Run(0, 0, math.inf, 1, [], 0), Ink(0, 0, True)
     stroke, last_address, was_raised = Stroke(run, ink), None, False
     size, fixed, turn = 1.0, False, 0
-    for index, space, text in tokens:
+    for index, last, space, text in tokens:
         if is_new := (address := object_of(characters, index)) != last_address:
             if not address:
                 continue
             ink, size, fixed = styles.at(index, last_address := address)
             turn = ink.turn
         origin(characters, index, _to_x, _to_y)
-        box(characters, index + len(text) - 1, _to_floats)
+        box(characters, last, _to_floats)
         if turn:
             left, y = turned(point[0], point[1], turn)
             right = (floats[1], -floats[0], -floats[3], floats[2])[turn - 1]
@@ -161,7 +166,9 @@ def _off_the_line(
     """Raised digits are a power or a footnote. Run together, 10⁶ would read as 106."""
     follows_digit = run.words[-1][2][-1].isdigit()
     if rise > 0.2:
-        is_power = not was_raised and _POWER.match(text) and size <= run.size
+        is_ordinal = follows_digit and text[0] in "aeo"
+        is_letter = _LETTER.fullmatch(text) and size < 0.9 * run.size and not is_ordinal
+        is_power = not was_raised and (is_letter or _POWER.match(text)) and size <= run.size
         return ("^" + text, True) if is_power else (text, was_raised)
     if rise < -0.1 and size > run.size:  # what came before was a footnote's number
         return " " + text, False
@@ -170,8 +177,8 @@ def _off_the_line(
     return text, False
 
 
-def tokens(textpage: Any, text: str) -> Iterator[tuple[int, str, str]]:
-    """Each piece that is in one place: its index, the space before it, and its text."""
+def tokens(textpage: Any, text: str) -> Iterator[Token]:
+    """Each piece that is in one place."""
     characters, object_of = native.handle(textpage), native.char_object
     index = 0
     for space, token in _TOKEN.findall(text):
@@ -185,7 +192,7 @@ def tokens(textpage: Any, text: str) -> Iterator[tuple[int, str, str]]:
             and object_of(characters, index) != object_of(characters, end - 1)
         ):
             for n, digit in enumerate(token):
-                yield index + n, "" if n else space, digit
+                yield index + n, index + n, "" if n else space, digit
         else:
-            yield index, space, token
+            yield index, end - 1, space, token
         index = end
