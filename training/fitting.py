@@ -17,7 +17,7 @@ from training import lexicons
 from training.examples import SEED, Example
 
 FIRST_TREES, SECOND_TREES = 110, 280
-ROWS = 150_000
+ROWS = 400_000
 _PARTS = 4
 _OTHERS_AMONG_MANUALS, _MANUALS_AMONG_OTHERS = 0.04, 0.2  # how much each counts
 _STRIDE = 6  # from which the learning rate comes, which is lower the more trees there are
