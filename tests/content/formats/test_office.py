@@ -1,4 +1,6 @@
+import io
 import json
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -9,6 +11,7 @@ from openpyxl.cell.text import InlineFont
 from pptx.opc.package import Part
 from pptx.opc.packuri import PackURI
 
+from didread.content import limits
 from tests.content.formats.files import RELATIONS, SPACES, docx, paragraph, read, run, saved, zipped
 
 RAISED, SYMBOL = (
@@ -172,3 +175,16 @@ def test_a_git_lfs_pointer_is_not_the_file():
 def test_source_code_that_is_served_as_video_is_text():
     assert read("const café = 1;\n".encode(), "video/mp2t").text == "const café = 1;"
     assert read(b"G@\x11\x10\x00B\xf0%" * 40, "video/mp2t").code == "UNSUPPORTED_TYPE"
+
+
+def test_a_slide_show_with_a_long_video(monkeypatch):
+    monkeypatch.setattr(limits, "MARKUP_BYTES", 500_000)
+    deck = pptx.Presentation()
+    deck.slides.add_slide(deck.slide_layouts[0]).shapes.title.text = "The old pier"
+    archive = zipfile.ZipFile(io.BytesIO(saved(deck)))
+    parts = {
+        name: archive.read(name).replace(b"presentation.main", b"slideshow.main")
+        for name in archive.namelist()
+    }
+    show = zipped(parts | {"ppt/media/media1.wmv": bytes(600_000)})
+    assert read(show).text == "## Slide 1\n\nThe old pier"

@@ -16,7 +16,7 @@ from dataclasses import replace
 from importlib import import_module
 
 from didread.content import limits
-from didread.content.formats.office.reading import PICTURES, Reading, Refused
+from didread.content.formats.office.reading import MEDIA, Reading, Refused
 from didread.content.formats.registry import OLE, Body
 from didread.content.formats.texts import tidy
 from didread.content.html.hidden import TooMuch
@@ -69,7 +69,7 @@ def _reader_for(reading: Reading) -> str:
     # The declared sizes can be trusted, since `zipfile` gives no more of a member than that.
     _within(len(members), limits.ZIP_MEMBERS, "parts")
     _within(sum(each.file_size for each in members), limits.DOCUMENT_BYTES, "bytes, unzipped")
-    markup = sum(each.file_size for each in members if not PICTURES.search(each.filename))
+    markup = sum(each.file_size for each in members if not MEDIA.search(each.filename))
     most = limits.SHEET_BYTES if reader == "excel" else limits.MARKUP_BYTES
     _within(markup, most, "bytes of markup, unzipped")
     return reader

@@ -14,7 +14,12 @@ from typing import Any
 from didread.text.words import count
 from didread.values.codes import Code
 
-PICTURES = re.compile(r"\.(?:png|jpe?g|gif|bmp|tiff?|webp|[ew]mf|mp[34]|wav|mov|[ot]tf)$", re.I)
+# The parts that are never read: pictures, sound, video, fonts and embedded files.
+MEDIA = re.compile(
+    r"^(?:word|ppt|xl)/(?:media|fonts|embeddings)/"
+    r"|\.(?:png|jpe?g|gif|bmp|tiff?|webp|[ew]mf|mp[34]|m4[av]|wav|mov|avi|[ot]tf|woff2?)$",
+    re.IGNORECASE,
+)
 
 
 class Refused(Exception):
@@ -59,7 +64,7 @@ class Reading:
         }
 
     def rewritten(self, trees: Mapping[str, Any]) -> bytes:
-        """The package with these parts changed, and with its pictures emptied."""
+        """The package with these parts changed, and with its media emptied."""
         from lxml import etree
 
         with zipfile.ZipFile(copy := io.BytesIO(), "w") as target:
@@ -67,7 +72,7 @@ class Reading:
                 if name in trees:
                     target.writestr(name, etree.tostring(trees[name], encoding="utf-8"))
                 else:
-                    target.writestr(name, b"" if PICTURES.search(name) else self.part(name))
+                    target.writestr(name, b"" if MEDIA.search(name) else self.part(name))
         return copy.getvalue()
 
 

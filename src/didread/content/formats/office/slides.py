@@ -6,14 +6,15 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-import pptx
+from pptx.package import Package
 
 from didread.content.formats.office import drawings, writing
 from didread.content.formats.office.reading import Reading, attribute, local
 
 
 def blocks(reading: Reading) -> Iterator[str]:
-    deck = pptx.Presentation(io.BytesIO(reading.data))
+    # `pptx.Presentation` would refuse a slide show or a template, which differ only in name.
+    deck = Package.open(io.BytesIO(reading.data)).presentation_part.presentation
     # The library renames the slides' parts when they are first asked for.
     names = [
         deck.part.related_part(each.rId).partname[1:]
