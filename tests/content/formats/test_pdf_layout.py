@@ -413,3 +413,13 @@ def test_a_raised_letter_is_a_power_and_an_ordinal_is_not():
         f"(2) Tj {raised('n')} ( 5) Tj {raised('k+1')} ( 3) Tj {raised('rd')} ( 2) Tj {raised('e')}"
     )
     assert text_of(f"BT /F1 11 Tf 72 700 Td {line} ET") == "2^n 5^k+1 3rd 2e"
+
+
+@pytest.mark.parametrize(("font", "shown"), [("txsy", "′≪"), ("Pxsya", "��")])
+def test_the_signs_of_a_tex_font_that_has_no_map(font, shown):
+    face = (
+        f"/FT<</Type/Font/Subtype/Type1/BaseFont/{font}/FirstChar 28/LastChar 48"
+        f"/Widths[{'500 ' * 21}]/Encoding<</Differences[28/s1 48/s2]>>>>"
+    )
+    line = "BT 72 700 Td /F1 11 Tf (The slope of f) Tj /FT 11 Tf <301c> Tj ET"
+    assert text_of(line, fonts=face) == "The slope of f" + shown

@@ -125,7 +125,7 @@ def crossing(rules: list[Rule], lines: list[Line]) -> list[float]:
 
 def _text_of(runs: list[Run]) -> str:
     text = "\n".join([run.text for run in runs]).replace("|", r"\|")
-    if text.endswith((". . .", "....")):  # dots that lead the eye to the next cell
+    if text.endswith((". .", "....")):  # dots that lead the eye to the next cell
         text = text.rstrip(". ") or text
     return unwrapped(text)
 

@@ -41,7 +41,8 @@ _TEX_SIGNS = dict(
 )
 _TEX_LARGE_SIGNS = dict(zip("PXQYRZ\x12\x13\x10\x11\x14\x15", "∑∑∏∏∫∫()()[]", strict=True))
 _TEX_MATHS = re.compile(
-    rb"(?:CM|LM|TX|PX)B?(SY|EX)|MathSymbols|MS[AB]M|LASY|LINE|LCIRCLE", re.IGNORECASE
+    rb"[TP]XB?(?:SY|EX)[A-C]|(?:CM|LM|TX|PX)B?(SY|EX)|MathSymbols|MS[AB]M|LASY|LINE|LCIRCLE",
+    re.IGNORECASE,
 )
 # pdfTeX names a bitmap font's glyph for its code, as "a97", which is also the name of a dingbat.
 _DINGBATS = str.maketrans(

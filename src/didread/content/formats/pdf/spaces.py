@@ -12,7 +12,7 @@ from typing import Any
 from didread.content.formats.layout.lines import NARROWEST_SPACE
 from didread.content.formats.pdf import native, words
 
-_LONG_WORD = re.compile(r"[A-Za-z,.]{9,40}")
+_LONG_WORD = re.compile(r"(?:[A-Za-z][,.]?){9,40}")
 _WORDS_TRIED = 5  # words that were run together are among the longest
 
 _box, (_to_box, *_) = native.results(c_float, 4)
