@@ -51,7 +51,7 @@ class SavedPages:
         if names := names_for_a_copy(request, output):
             self._names.update(dict.fromkeys(request.urls, names))
         elif also := _ALSO_SAVED.search(output.text[-600:]):
-            self._names.update(dict.fromkeys(request.urls, {*_FILE.findall(also[1])}))
+            self._names.update({url: {*_FILE.findall(also[1])} for url in request.urls})
         return bool(names)
 
     def all_opened(self) -> list[str]:
