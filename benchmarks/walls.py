@@ -1,12 +1,12 @@
 """How well non-pages are told from pages: `python -m benchmarks.walls`.
 
-Every page is given as HTTP 200 with no headers; the walls corpus also gets one bland URL.
+Every page is given as HTTP 200 with no headers; the walls corpora also get one bland URL.
+The shipped judge was trained on the corpora: `python -m training.walls.validate` scores it there.
 Rivals are run if they are installed: `pip install trafilatura render-quality crawl4ai`.
 """
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -16,48 +16,56 @@ from typing import Literal, NamedTuple
 
 import didread
 from benchmarks import corpora
-from didread.text import urls
+from didread import Failure, Page
 
 BLAND_URL = "https://site.example/page"
 ORDINARY = ("news", "multilingual", "wcxb")
-# No signal was written from these. Once one is, the file needs replacing.
+# Nothing is trained on these. Once anything is, the file needs replacing.
 WRITTEN = Path(__file__).with_name("wall_sample.jsonl")
 
 Outcome = Literal["ok", "doubted", "refused"]
 
 
 class Sample(NamedTuple):
-    kind: Literal["non-page", "hard", "ordinary"]
-    held_out: bool
+    corpus: str
+    label: str  # "page", or the kind of non-page
+    origin: str  # capture, manual, assembled, ordinary or written
+    family: str  # pages of one template or one site
     url: str
     body: bytes
 
+    @property
+    def kind(self) -> str:
+        if self.label != "page":
+            return "non-page"
+        return "ordinary" if self.origin == "ordinary" else "hard"
 
-def is_held_out(family: str) -> bool:
-    """One family in five. No signal or threshold may be written while looking at these."""
-    return hashlib.sha256(family.encode()).digest()[0] % 5 == 0
 
-
-def samples(ordinary: tuple[str, ...] = ORDINARY) -> Iterator[Sample]:
-    for truth, body in corpora.pages("walls"):
-        kind = "hard" if truth["label"] == "page" else "non-page"
-        yield Sample(kind, is_held_out(truth["family"]), BLAND_URL, body)
-    for name in ordinary:
+def samples(*, assembled: bool = False) -> Iterator[Sample]:
+    """Assembled pages are translated messages in a bare page: fit to train on, not to score."""
+    for name in ("walls", "walls2"):
+        for truth, body in corpora.pages(name):
+            origin = truth.get("kind", "capture")
+            if assembled or origin != "assembled":
+                yield Sample(name, truth["label"], origin, truth["family"], BLAND_URL, body)
+    for name in ORDINARY:
         for truth, body in corpora.pages(name):
             url = truth["url"] or BLAND_URL
-            yield Sample("ordinary", is_held_out(urls.host(url)), url, body)
+            yield Sample(name, "page", "ordinary", corpora.site(truth), url, body)
 
 
 def written() -> Iterator[Sample]:
     for row in map(json.loads, WRITTEN.read_bytes().splitlines()):
-        kind = "hard" if row["label"] == "page" else "non-page"
-        yield Sample(kind, True, row["url"], row["html"].encode())
+        yield Sample(WRITTEN.stem, row["label"], "written", "", row["url"], row["html"].encode())
+
+
+def outcome(result: Page | Failure) -> Outcome:
+    """A teaser counts as refused, since it is not `ok`: on a whole page that is a false alarm."""
+    return "refused" if result.status != "ok" else "doubted" if result.doubt else "ok"
 
 
 def ours(sample: Sample) -> Outcome:
-    """A teaser counts as refused, since it is not `ok`: on a whole page that is a false alarm."""
-    result = didread.parse(sample.body, url=sample.url)
-    return "refused" if result.status != "ok" else "doubted" if result.doubt else "ok"
+    return outcome(didread.parse(sample.body, url=sample.url))
 
 
 def short_extract(sample: Sample) -> Outcome:
@@ -105,18 +113,20 @@ def print_row(name: str, judge: Callable[[Sample], Outcome], some: list[Sample])
     print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
+def print_head(name: str) -> None:
+    print(f"| {name} | {' | '.join(COLUMNS)} |\n|{'---|' * (len(COLUMNS) + 1)}")
+
+
 def main() -> None:
-    everything = list(samples())
-    held_out = [sample for sample in everything if sample.held_out]
-    print(f"| Held-out fold | {' | '.join(COLUMNS)} |\n|{'---|' * (len(COLUMNS) + 1)}")
-    print_row("didread", ours, held_out)
-    for module, (name, judge) in RIVALS.items():
-        if find_spec(module):
-            print_row(name, judge, held_out)
-            print_row(f"{name}, written sample", judge, list(written()))
-    print_row("didread, written sample", ours, list(written()))
-    development = [sample for sample in everything if not sample.held_out]
-    print_row("didread, on the fold that it was tuned on", ours, development)
+    rivals = [rival for module, rival in RIVALS.items() if find_spec(module)]
+    print_head("Written sample")
+    for name, judge in (("didread", ours), *rivals):
+        print_row(name, judge, list(written()))
+    if rivals:
+        everything = list(samples())
+        print_head("Corpora")
+        for name, judge in rivals:
+            print_row(name, judge, everything)
 
 
 if __name__ == "__main__":

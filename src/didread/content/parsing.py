@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from didread.content import limits, walls
-from didread.content.formats import detect, texts
+from didread.content.formats import detect, envelopes, texts
 from didread.content.formats.registry import Body
 from didread.content.html.hidden import TooMuch
 from didread.content.parsed import Parsed
@@ -19,6 +19,7 @@ from didread.values.results import Failure, Page
 
 _CHALLENGE_STATUSES = (401, 403, 405, 406, 412, 418, 429, 503)
 _PARTIAL_CONTENT = 206
+_JSON = re.compile(r'(?:\[\s*+)?\{\s*+".*[\]}]', re.DOTALL)
 _BYTE_RANGE = re.compile(r"bytes 0-(\d{1,18})/(\d{1,18})")
 
 
@@ -64,7 +65,10 @@ def judge_text(
     """The same judgement, for the title and Markdown that someone else extracted."""
     requested_url = requested_url or url
     page = Page(url=url, requested_url=requested_url, title=one_line(title), text=texts.tidy(text))
-    result = walls.judge(page, walls.Evidence()).result
+    if _JSON.fullmatch(page.text):  # data, whose keys and values are no sentences
+        result = envelopes.in_json(page.text) or page
+    else:
+        result = walls.judge(page, walls.Evidence()).result
     if walls.is_challenge(status, {}):
         result = Failure(code=Code.BOT_WALL)
     elif not _succeeded(status):

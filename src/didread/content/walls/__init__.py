@@ -9,29 +9,22 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from didread.content.parsed import Parsed
-from didread.content.walls import addresses, notices, paywalls, prose, signals, thinness
+from didread.content.walls import addresses, paywalls, prose, signals, thinness, verdict
 from didread.content.walls.markup import Evidence, inspect
+from didread.content.walls.prose import Texts
 from didread.values.codes import Code
 from didread.values.results import Failure, Page
 
 __all__ = ["Evidence", "inspect", "is_challenge", "is_placeholder", "judge", "load", "notice_in"]
 
+AMPLE = 2500  # characters of paragraphs: no notice has this much to say
+_UNLIKE_ITS_URL = "The page has little to do with its URL's words, so it may be another page."
 _LONGEST_REFRESH_WAIT = 10
 _STUB = 150  # what a page takes to say that it has moved
 _CHALLENGE_HEADERS = {
     "cf-mitigated": ("challenge",),
     "x-vercel-mitigated": ("challenge",),
     "x-amzn-waf-action": ("challenge", "captcha"),
-}
-_RESEMBLES = {
-    Code.BOT_WALL: "a check for bots",
-    Code.DENIED: "a notice that access is denied",
-    Code.SOFT_404: "a notice that the page does not exist",
-    Code.ERROR_PAGE: "an error or maintenance notice",
-    Code.PARKED: "a parked domain",
-    Code.LOGIN_WALL: "a request to sign in",
-    Code.CONSENT_WALL: "a consent dialog",
-    Code.NEEDS_JS: "a page that needs a browser",
 }
 
 
@@ -43,11 +36,15 @@ def is_challenge(status: int, headers: Mapping[str, str]) -> bool:
 
 def judge(page: Page, evidence: Evidence) -> Parsed:
     """The page, with any doubt about it, or the failure that it stands for."""
-    parsed = _examined(page, evidence) if notices.deserves_a_look(page, evidence) else Parsed(page)
+    if stock := signals.exact("title").get((evidence.title or page.title).strip()):
+        return Parsed(Failure(code=stock))
+    parsed = Parsed(page) if prose.has_more_than(page.text, AMPLE) else verdict.on(page, evidence)
     if isinstance(result := parsed.result, Page):
         if addresses.fell_back_to_home(page.url, page.requested_url, page.title):
             return Parsed(Failure(code=Code.REDIRECTED_AWAY, note="It leads to a home page."))
         result = paywalls.marked(result, evidence)
+        if not result.doubt and addresses.is_unrelated(page.requested_url, page.title, page.text):
+            result = replace(result, doubt=_UNLIKE_ITS_URL)
     elif result.code is Code.LOGIN_WALL and prose.read(page.text).size > thinness.THIN:
         teaser = paywalls.marked(page, evidence)
         result = teaser if teaser.code else result
@@ -56,36 +53,21 @@ def judge(page: Page, evidence: Evidence) -> Parsed:
 
 def notice_in(text: str) -> Code | None:
     """The kind of wall that a bare message announces, if it is one."""
-    suspicion = notices.weigh(Page(text=text), prose.read(text), Evidence())
+    if not prose.WORD.search(text):
+        return None
+    suspicion = verdict.suspect(Texts.of(Page(text=text)), Evidence())
     return suspicion.code if suspicion.is_proven else None
 
 
 def is_placeholder(text: str) -> bool:
     """Whether a short text says no more than "Loading…"."""
-    found = prose.read(text)
-    return bool(found.banners) and not (found.size or found.labels or found.code)
+    return notice_in(text) is Code.NEEDS_JS
 
 
 def load() -> None:
     """Read now what the first judgement would."""
     signals.of_paywalls()
-
-
-def _examined(page: Page, evidence: Evidence) -> Parsed:
-    text = prose.read(page.whole_text or page.text, evidence.title or page.title)
-    suspicion = notices.weigh(page, text, evidence)
-    # An app shows its cookie banner before its content, and a browser would get both.
-    if suspicion.is_proven and not (suspicion.code is Code.CONSENT_WALL and evidence.empty_mount):
-        return Parsed(Failure(code=suspicion.code))
-    if suspicion.is_proven or thinness.is_shell(text, evidence) or not page.text.strip():
-        browser_may_help = evidence.scripted or evidence.framed
-        return Parsed(Failure(code=Code.NEEDS_JS if browser_may_help else Code.EMPTY_PAGE))
-    if suspicion.is_close:
-        doubt = f"This may be {_RESEMBLES[suspicion.code]}, not the page that was asked for."
-    else:
-        doubt = thinness.doubt(page, text, suspicion, evidence) or ""
-    may_need_js = thinness.may_need_js(page, text, suspicion, evidence)
-    return Parsed(replace(page, doubt=doubt or page.doubt), may_need_js=may_need_js)
+    verdict.suspect(Texts.of(Page()), Evidence())
 
 
 def _with_refresh(parsed: Parsed, page: Page, evidence: Evidence) -> Parsed:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from urllib.parse import SplitResult, unquote, urlsplit
 
-from didread.content.walls import signals
+from didread.content.walls import prose, signals
 from didread.text import urls
 from didread.text.words import fold, terms
 from didread.values.codes import Code
@@ -20,13 +20,22 @@ _HOME = re.compile(
 )
 _PAGE_IN_QUERY = re.compile(r"(?:^|&)(?:p|\w*id|page|title|article|v|t)=[^&]", re.IGNORECASE)
 _FILE_ENDING = re.compile(r"\.\w{2,5}$")
+_UMLAUT = re.compile("(?<=[aou])e")
 _DESCRIPTIVE_WORDS = 3
+_MOST_WORDS = 20
+_STEM = 6
+_MOST_COMPARED = 200_000
 
 
 def is_home(url: str) -> bool:
     parts = _split(url)
     names_a_page = parts.fragment.strip("/!") or _PAGE_IN_QUERY.search(parts.query)
     return _HOME.fullmatch(parts.path) is not None and not names_a_page
+
+
+def is_index(url: str) -> bool:
+    """Whether it is a home page, or a folder's index file."""
+    return is_home(url) or _steps(url)[-1:] in (["index"], ["default"])
 
 
 def fell_back_to_home(url: str, requested_url: str, title: str) -> bool:
@@ -55,16 +64,21 @@ def named_by(url: str) -> set[Code]:
     return {known[name] for name in (*subdomains, *steps[:1], *steps[-1:]) if name in known}
 
 
-def describes(url: str, text: str, at_least: int = 1) -> bool | None:
-    """Whether the words of a URL are in the text; None if the URL has too few to tell."""
+def describes(url: str, text: str) -> bool:
+    """Whether the URL is descriptive, and two or more of its words are in the text."""
     wanted = _slug_terms(url)
-    if len(wanted) < _DESCRIPTIVE_WORDS:
-        return None
-    folded = fold(text)
-    if sum(term in folded for term in wanted) >= at_least:
-        return True
+    return len(wanted) >= _DESCRIPTIVE_WORDS and _count_in(fold(text), wanted) >= 2
+
+
+def is_unrelated(url: str, title: str, markdown: str) -> bool:
+    """Whether a descriptive URL has no word in the title, and under half of them in the text."""
+    wanted = _slug_terms(url)
+    if len(wanted) < _DESCRIPTIVE_WORDS or _count_in(fold(title), wanted):
+        return False
+    text = fold(prose.without_targets(markdown[:_MOST_COMPARED]))
     # Pages in other scripts often have a translated or transliterated address.
-    return False if len(folded.encode(errors="replace")) < 1.2 * len(folded) else None
+    is_latin = len(text.encode(errors="replace")) < 1.2 * len(text)
+    return is_latin and 2 * _count_in(text, wanted) < len(wanted)
 
 
 def spells(url: str, heading: str) -> bool:
@@ -74,9 +88,15 @@ def spells(url: str, heading: str) -> bool:
     return 2 * len(shared) > len(wanted) or any(len(t) > 2 and t.isdigit() for t in shared)
 
 
+def _count_in(folded: str, wanted: list[str]) -> int:
+    """How many of the terms start a word. An address may spell "ü" as "ue"."""
+    stems = ({term[:_STEM], _UMLAUT.sub("", term)[:_STEM]} for term in wanted)
+    return sum(any(re.search(f"{s}(?<![a-z]{s})", folded) for s in each) for each in stems)
+
+
 def _slug_terms(url: str) -> list[str]:
     slugs = ([t for t in terms(step) if t.isalpha() and len(t) > 2] for step in _steps(url))
-    return max(slugs, key=len, default=[])
+    return list(dict.fromkeys(max(slugs, key=len, default=[])))[:_MOST_WORDS]
 
 
 def _steps(url: str) -> list[str]:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from didread.content.walls import signals
@@ -12,6 +14,8 @@ from didread.values.codes import Code
 
 if TYPE_CHECKING:
     from turbohtml import Document, Element
+
+COUNTED = ("img", "input", "script", "meta", "link", "button")
 
 _MOST_ELEMENTS = 40  # of any one kind; nested ones would otherwise cost the square of their number
 _END = 12_000  # bytes; a large wall is mostly one script or picture, with its marks around it
@@ -42,43 +46,66 @@ class Evidence:
     framed: bool = False  # a browser would show other pages inside it
     empty_mount: bool = False  # the element that a script would fill is there, and has no text
     password_field: bool = False  # in the body of the page, not in a menu or a dialog
+    form_words: str = ""  # prompts and buttons, which are no part of the text
     asks_for_scripts: bool = False
     dated: bool = False  # as an article is
+    described: bool = False  # for search engines
+    unindexed: bool = False
+    tags: Mapping[str, int] = field(default_factory=dict)  # how many of each of `COUNTED`
     declares_paywall: bool = False
     refresh: Refresh | None = None
 
-    def marked_as(self) -> set[Code]:
-        """The walls whose makers' marks are in the source. Slow, so only for thin pages."""
+    @cached_property
+    def marks(self) -> dict[str, Code]:
+        """What the source holds that only a wall's does. Slow, so only for short pages."""
+        return self._found("markup")
+
+    @cached_property
+    def hints(self) -> dict[str, Code]:
+        """What it holds that a wall's does, and some real pages' too."""
+        return self._found("hints")
+
+    def _found(self, section: str) -> dict[str, Code]:
         ends = (self.source[:_END], self.source[_END:][-_END:])
         text = "".join(end.decode("latin-1") if isinstance(end, bytes) else end for end in ends)
-        return {code for mark, code in signals.exact("markup").items() if mark in text}
+        return {mark: code for mark, code in signals.exact(section).items() if mark in text}
 
 
 def inspect(document: Document, body: bytes | str, url: str) -> Evidence:
     """What the markup says, taken before anything is removed from the tree."""
     # Each selector starts with one tag name, which the parser looks up in an index.
-    scripts = len(document.select("script"))
+    tags = {name: len(document.select(name)) for name in COUNTED}
     declarations = document.select("script[type='application/ld+json']")
     title = document.select_one("title")
     return Evidence(
         source=body,
         title=title.text if title else "",
-        scripted=scripts > len(declarations),
+        scripted=tags["script"] > len(declarations),
         framed=any(document.select_one(frame) is not None for frame in ("frame", "iframe[src]")),
         empty_mount=any(_is_empty(document.select_one(mount)) for mount in _MOUNTS),
         password_field=any(
-            not field.closest(_OUT_OF_THE_WAY)
-            for field in document.select("input[type=password]")[:_MOST_ELEMENTS]
+            not each.closest(_OUT_OF_THE_WAY)
+            for each in document.select("input[type=password]")[:_MOST_ELEMENTS]
         ),
+        form_words=" ".join(_words_of(each) for each in document.select("input")[:_MOST_ELEMENTS]),
         asks_for_scripts=any(
             _JAVASCRIPT.search(each.text[:500])
             for each in document.select("noscript")[:_MOST_ELEMENTS]
         ),
         dated=document.select_one("meta[property='article:published_time']") is not None,
+        described=document.select_one("meta[name=description i]:not([content=''])") is not None,
+        unindexed=document.select_one("meta[name=robots i][content*=noindex i]") is not None,
+        tags=tags,
         declares_paywall=any(_NOT_FREE.search(each.text) for each in declarations)
         or document.select_one("meta[property='article:content_tier'][content=locked]") is not None,
         refresh=_refresh(document, url),
     )
+
+
+def _words_of(field: Element) -> str:
+    kind = field.attr("type") or ""
+    said = field.attr("value" if kind == "submit" else "placeholder") or ""
+    return " ".join(f"{said[:60]} {'password' * (kind == 'password')}".split())
 
 
 def _is_empty(element: Element | None) -> bool:

@@ -35,7 +35,7 @@ def marked(page: Page, evidence: Evidence) -> Page:
     if not (weight := evidence.declares_paywall + ("PAYWALL states" in signs)):
         return page
     article = prose.without_targets(page.text)
-    size = signals.length(article)
+    size = prose.length(article)
     is_short = size < _SHORT_TEASER
     weight += (size < _A_LEAD) + _trails_off(article) * (2 if is_short else 1)
     if weight >= 3:
@@ -50,7 +50,7 @@ def _signs(line: str) -> frozenset[str]:
     """A long line that turns to no reader may only tell of an offer."""
     found = signals.of_paywalls().find(line)
     is_long = "PAYWALL says" in found.sections and found.other_words >= _A_MENTION
-    if is_long and "reader" not in prose.find(line).sections:
+    if is_long and "PAYWALL reader" not in found.sections:
         return found.sections - {"PAYWALL says"} | {"PAYWALL states"}
     return found.sections
 
@@ -91,5 +91,5 @@ def _lines_with(cue: str, text: str) -> Iterator[str]:
 
 
 def _trails_off(article: str) -> bool:
-    paragraphs = [line for line in article.split("\n") if signals.length(line) > 100]
+    paragraphs = [line for line in article.split("\n") if prose.length(line) > 100]
     return any(line.rstrip(" *_])").endswith(("...", "…")) for line in paragraphs[-2:])
