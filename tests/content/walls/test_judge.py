@@ -125,7 +125,7 @@ def test_a_long_text_is_judged_without_loading_numpy():
 
 def test_long_runs_and_near_misses_do_not_stall_the_judge():
     random = Random(0)
-    pieces = ["[", "](", "(", "{{", "<a", "&", '"', "`", "a.", "a-", "1", " ", "-", ": ", "\n", "港"]
+    pieces = ["[", "](", "(", "{{", "<a", "&", '"', "`", "a.", "a-", "1", ": ", *" -\n港"]
     runs = [*pieces, *("".join(random.choices(pieces, k=3)) for _ in range(25))]
     for run in runs:
         text = run * (40_000 // len(run))

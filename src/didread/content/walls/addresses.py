@@ -96,7 +96,8 @@ def _count_in(folded: str, wanted: list[str]) -> int:
 
 def _slug_terms(url: str) -> list[str]:
     slugs = ([t for t in terms(step) if t.isalpha() and len(t) > 2] for step in _steps(url))
-    return list(dict.fromkeys(max(slugs, key=len, default=[])))[:_MOST_WORDS]
+    longest: list[str] = max(slugs, key=len, default=[])
+    return list(dict.fromkeys(longest))[:_MOST_WORDS]
 
 
 def _steps(url: str) -> list[str]:

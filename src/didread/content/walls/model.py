@@ -6,7 +6,7 @@ import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
@@ -32,7 +32,9 @@ class Model:
         return KINDS[int((self.head @ np.array(head_inputs(features))).argmax())]
 
     def save(self, file: IO[bytes], credit: str) -> None:
-        arrays = {name: getattr(self.forest, name) for name in Forest.__match_args__}
+        arrays: dict[str, Any] = {
+            name: getattr(self.forest, name) for name in Forest.__match_args__
+        }
         arrays |= {"scale": self.wording.scale, "bias": self.wording.bias, "head": self.head}
         # Column by column, the many zeros lie together and take less room.
         arrays |= {"weights": self.wording.weights.T.copy(), "names": np.array(self.names)}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,12 +58,12 @@ def hashed(texts: Sequence[str]) -> tuple[NDArray[np.uint32], NDArray[np.intp], 
     points = np.frombuffer(("".join(lines) + _GAP).encode("utf-32-le", "replace"), np.uint32)
     count = len(points) - len(_GAP)
     grams = np.empty((5, count), np.uint32)
-    running = np.zeros(count, np.uint32)
+    running: NDArray[Any] = np.zeros(count, np.uint32)
     for at in range(5):
         grams[at] = running = (running + points[at : at + count]) * np.uint32(0x9E3779B1)
         running = running ^ (running >> 15)
     first = points[:count]
-    slots = np.where(first >= _FIRST_IDEOGRAPH, grams[:3], grams[2:]) >> (32 - BITS)
+    slots: NDArray[Any] = np.where(first >= _FIRST_IDEOGRAPH, grams[:3], grams[2:]) >> (32 - BITS)
     slots *= first != ord("\n")
     sizes = np.array([len(line) for line in lines])
     norms = (3 * (sizes - len(_GAP)) + _DAMPING) ** -0.5
