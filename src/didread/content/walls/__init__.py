@@ -17,7 +17,7 @@ from didread.values.results import Failure, Page
 
 __all__ = ["Evidence", "inspect", "is_challenge", "is_placeholder", "judge", "load", "notice_in"]
 
-AMPLE = 2500  # characters of paragraphs: no notice has this much to say
+AMPLE = 1500  # characters of paragraphs: hardly any notice has this much to say
 _UNLIKE_ITS_URL = "The page has little to do with its URL's words, so it may be another page."
 _LONGEST_REFRESH_WAIT = 10
 _STUB = 150  # what a page takes to say that it has moved

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import string
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from didread.content.walls import prose, signals
@@ -20,6 +21,7 @@ _HOME = re.compile(
 )
 _PAGE_IN_QUERY = re.compile(r"(?:^|&)(?:p|\w*id|page|title|article|v|t)=[^&]", re.IGNORECASE)
 _FILE_ENDING = re.compile(r"\.\w{2,5}$")
+_PUNCTUATION = dict.fromkeys(map(ord, f"{string.punctuation}{string.digits}\n\xa0‘’“”„«»–—"), " ")
 _UMLAUT = re.compile("(?<=[aou])e")
 _DESCRIPTIVE_WORDS = 3
 _MOST_WORDS = 20
@@ -91,7 +93,8 @@ def spells(url: str, heading: str) -> bool:
 def _count_in(folded: str, wanted: list[str]) -> int:
     """How many of the terms start a word. An address may spell "ü" as "ue"."""
     stems = ({term[:_STEM], _UMLAUT.sub("", term)[:_STEM]} for term in wanted)
-    return sum(any(re.search(f"{s}(?<![a-z]{s})", folded) for s in each) for each in stems)
+    words = " " + folded.translate(_PUNCTUATION)
+    return sum(any(f" {stem}" in words for stem in each) for each in stems)
 
 
 def _slug_terms(url: str) -> list[str]:
