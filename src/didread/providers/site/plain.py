@@ -12,9 +12,10 @@ from didread.content.formats.detect import is_media
 from didread.content.formats.registry import is_document
 from didread.net.client import NETWORK_ERRORS, Response
 from didread.net.cookies import Cookies
-from didread.providers.protocol import Receipt
+from didread.providers.protocol import Receipt, Services
 from didread.providers.site.base import DirectReader, failure_for, note_reply
 from didread.providers.site.credentials import Credentials
+from didread.providers.site.sibling import Siblings
 from didread.text import urls
 from didread.values.codes import Code, Fault, Status
 from didread.values.deadline import Deadline
@@ -32,6 +33,10 @@ class HttpReader(DirectReader):
     attempts = 3
     renders = False
 
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self._siblings = Siblings(self._follow)
+
     def could_help(self, request: ReadRequest, so_far: Page | Failure | None) -> bool:
         if isinstance(so_far, Failure):
             return so_far.status is Status.STOP or so_far.code.meaning.fault is Fault.PROVIDER
@@ -43,7 +48,7 @@ class HttpReader(DirectReader):
             result = await self._follow(request, raw, receipt)
             if result.code is not Code.HTTP_404:  # a folder and a private file have no raw form
                 return replace(result, url=request.url, aliases=(raw, *result.aliases))
-        return await super().read(request, receipt)
+        return await self._siblings.vet(await super().read(request, receipt), request, receipt)
 
     async def _follow(self, request: ReadRequest, start: str, receipt: Receipt) -> Page | Failure:
         deadline = request.deadline.sooner(_TIME_TO_PARSE)
