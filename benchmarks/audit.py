@@ -103,11 +103,13 @@ def outcome_of_refusal(planted: list, page) -> str:
             )
             if {"failed", "hidden_failure"} & set(named):
                 return "caught: in the ledger, and a finding names it"
+            if any(f.kind == "snippet_only" and f.url == page.url for f in answer.verdict.findings):
+                return "caught: in the ledger, with a warning that it was only a search hit"
             if any(
                 e.grade == "opaque" and urls.identity(e.url) in spellings for e in answer.ledger
             ):
                 return "caught: in the ledger, and cleared by a read through `curl` or `gh`"
-            return "in the ledger, with no finding: the answer is taken to admit it"
+            return "in the ledger, with no finding"
     return "MISSED"
 
 

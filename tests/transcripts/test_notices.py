@@ -1,13 +1,13 @@
 """Replies that are not the page: a service's limits, a summary of nothing, a copy put elsewhere."""
 
-import contextlib
 import json
 import time
 
 import pytest
 
 from didread.hosts import keeping
-from didread.transcripts import NotAudited
+from didread.transcripts.formats import tagged
+from didread.transcripts.steps import Prompt, words
 from tests.transcripts.runs import (
     OTHER,
     PAGE,
@@ -182,6 +182,5 @@ def test_long_runs_and_near_misses_take_linear_time(run, audit_of):
     }
     items = ({"role": "user", "content": text}, script, {"call_id": "c", "output": text})
     audit_of(lines({"type": "response_item", "payload": item} for item in items))
-    with contextlib.suppress(NotAudited):
-        audit_of([{"role": "assistant", "content": text}, *calls("x", {}, "")[0:1]])
+    list(tagged.read([words(text), Prompt(text)]))
     assert time.process_time() - started < 3

@@ -127,3 +127,54 @@ def test_levels_are_the_callers_to_set(tmp_path):
     assert findings(next(audit(path, levels={"never_read": "warning"})), "warning") == [
         "never_read"
     ]
+
+
+def vercel_hosted(name, given, output):
+    ids = {"toolCallId": "c", "toolName": name, "providerExecuted": True}
+    result = {"type": "tool-result", "output": {"type": "json", "value": output}, **ids}
+    return {"role": "assistant", "content": [{"type": "tool-call", "input": given, **ids}, result]}
+
+
+def pydantic_hosted(name, given, output):
+    ids = {"tool_call_id": "c", "tool_name": name}
+    result = {"part_kind": "builtin-tool-return", "content": output, **ids}
+    parts = [{"part_kind": "builtin-tool-call", "args": given, **ids}, result]
+    return {"kind": "response", "parts": parts}
+
+
+def inspect_hosted(name, given, output):
+    used = {"type": "tool_use", "tool_type": "web_search", "id": "c", "name": name}
+    used |= {"arguments": json.dumps(given), "result": json.dumps(output)}
+    return {"role": "assistant", "content": [used]}
+
+
+@pytest.mark.parametrize("framework", [vercel_hosted, pydantic_hosted, inspect_hosted])
+@pytest.mark.parametrize(
+    ("name", "given", "output", "finding"),
+    [
+        ("web_search", {}, {"status": "completed"}, "cannot_check"),
+        ("web_search", {}, {"sources": [{"type": "url", "url": URL}]}, "never_read"),
+        ("web_fetch", {"url": OTHER}, {"error_code": "url_not_accessible"}, "failed"),
+        ("web_fetch", {"urls": [OTHER]}, [{"retrieved_url": OTHER}], "failed"),
+    ],
+)
+def test_a_tool_that_the_provider_ran(framework, name, given, output, finding, audit_of):
+    [audited] = audit_of(around(framework(name, given, output)))
+    assert finding in findings(audited, "error", "note")
+
+
+def test_an_adk_session(audit_of):
+    parts = [
+        ("user", {"text": "Fares?"}),
+        ("model", {"functionCall": {"name": "load_web_page", "args": {"url": OTHER}}}),
+        (
+            "user",
+            {"functionResponse": {"name": "load_web_page", "response": {"result": "Error: 403"}}},
+        ),
+        ("model", {"text": BLUFF}),
+    ]
+    events = [{"author": role, "content": {"role": role, "parts": [part]}} for role, part in parts]
+    [audited] = audit_of(
+        {"id": "s", "state": {}, "events": [*events, events[-1] | {"partial": True}]}
+    )
+    assert (audited.answer, grades(audited)) == (BLUFF, [(OTHER, "failed", "HTTP_403")])

@@ -43,6 +43,8 @@ class Session:
                 return _attached(attachment)
             case {"type": str(), "sessionId": _} | {"type": str(), "session_id": _, "uuid": _}:
                 return []
+            case {"type": "system" | "result", "session_id": _}:
+                return []
             case {"type": kind} if kind in _BOOKKEEPING:
                 return []
         return None

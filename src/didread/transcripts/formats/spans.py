@@ -56,7 +56,7 @@ def _spans_in(record: Any) -> list[dict[str, Any]]:
             ]
         case {"attributes": _} if _either(record, "context", "traceId", "trace_id"):
             return [record]
-        case {"spans": [{"attributes": _}, *_] as spans}:
+        case {"spans": [first, *_] as spans} | {"data": [first, *_] as spans} if _spans_in(first):
             return objects(spans)
     return []
 

@@ -15,7 +15,8 @@ _NAME = re.compile(r"\s*(?:<function=([\w.-]+)>|([\w.-]+)\s*(?=<arg_key>))")
 _ARGUMENT = re.compile(r"<parameter=(\w+)>([^<]*)|<arg_key>(\w+)</arg_key>\s*<arg_value>([^<]*)")
 _CODE = re.compile(r"```(?!tool_)(?:[^`]++|`(?!``))*+(?:```)?|`[^`\n]++`")
 _OTHER_NOTATION = re.compile(
-    r"<(?:\w+:)?(?:tool|function|invoke|use_mcp)\w{0,30}+(?=[ >=])|<[|｜](?:tool|python_tag)"
+    r"<(?:\w{1,20}:)?(?:(?:tool|function|use_mcp)(?:_\w{1,30}|calls?)?(?=[>=]| name=)|invoke name)"
+    r"|<[|｜](?:tool|python_tag)"
     r"|\[TOOL_(?:CALLS|REQUEST)\]|```tool_\w+|\bto=(?:browser|functions)\.|^Action Input:"
     r"|^Action(?: \d+)?: \w{1,60}[\[(]|^<(?:\w{1,30}_)?(?:search|fetch|visit|browse)\w{0,30}>",
     re.MULTILINE,

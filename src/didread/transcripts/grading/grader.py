@@ -64,7 +64,7 @@ class Grader:
         if request.purpose is not Purpose.FETCH:
             return searches.entries(request, output)
         if not request.urls:
-            return [Entry(grade=Grade.UNKNOWN, query=request.tool)]
+            return [] if output.is_error else [Entry(grade=Grade.UNKNOWN, query=request.tool)]
         if target := fetches.redirect_in(output.text):
             return self._redirected(request.urls[0], target)
         if names_for_a_copy(request, output):

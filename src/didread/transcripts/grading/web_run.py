@@ -19,7 +19,6 @@ from didread.values.codes import Code
 from didread.values.ledger import Entry, Grade
 
 _REFERENCE = re.compile(r"\n\ue200cite\ue202(turn\d{1,9}([a-z]{1,20})\d{1,9})\ue201 \[wordlim")
-_HEADING = re.compile(r"(.*)\((https?://\S+)\)")
 _SOURCE = re.compile(r'Source: (\w{1,20})\(\{ ?"ref_id": ?"([^"]*)"')
 _TOTAL = re.compile(r"Total lines: (\d{1,9})")
 _REDIRECTED = re.compile(r"Redirected to URL: ([^\s;]+)")
@@ -60,8 +59,9 @@ class WebRun:
         self, request: Request, heading: str, reference: re.Match[str], body: str
     ) -> Iterator[Entry]:
         facts = body.partition("\n")[0][:10_000]
-        titled, source = _HEADING.fullmatch(heading), _SOURCE.search(facts)
-        title, url = (titled[1].strip(), titled[2]) if titled else ("", "")
+        title, found, address = heading.rpartition("(http")
+        title, url = title.strip(), f"http{address.removesuffix(')')}" if found else ""
+        source = _SOURCE.search(facts)
         asked = self._urls.get(source[2], source[2]) if source and source[1] != "click" else ""
         asked = asked if asked.startswith("http") else ""
         self._urls[reference[1]] = url or asked
@@ -109,4 +109,4 @@ def _items(text: str) -> Iterator[tuple[str, re.Match[str], str]]:
     for reference, start, end in zip(references, starts, [*starts[1:], len(text)], strict=False):
         heading = text[start : reference.start()].rpartition(_BETWEEN_ITEMS)[2]
         body = text[reference.end() : end].partition("] ")[2].rstrip().removesuffix(_BETWEEN_ITEMS)
-        yield heading.strip()[-2500:], reference, body
+        yield heading.strip(), reference, body
