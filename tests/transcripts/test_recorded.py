@@ -44,6 +44,12 @@ def test_a_record_that_cannot_be_read_is_not_audited(name):
         next(audit(RECORDED / name))
 
 
+@pytest.mark.parametrize("name", [name for name in SAME_RUN if name.endswith(".jsonl")])
+def test_lines_may_be_saved_as_one_list(name, audit_of):
+    [audited] = audit_of(loaded(name))
+    assert is_the_run(audited)
+
+
 def test_grounding_is_cited_by_bytes_and_a_retrieval_may_fail():
     [audited] = audit(RECORDED / "gemini-api.grounded.json")
     cited = [(audited.answer[c.start : c.end], c.grade) for c in audited.verdict.citations]

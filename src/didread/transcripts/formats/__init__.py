@@ -84,7 +84,10 @@ def steps_in(path: Path) -> Iterator[Step]:
 def _unlisted(found: Iterable[object]) -> Iterator[object]:
     """A list of messages is a conversation. Any other list is so many records."""
     for record in found:
-        if isinstance(record, list) and not any(map(exchanges.message, record[:3])):
-            yield from record
-        else:
-            yield record
+        match record:
+            case [{"type": "init"}, *_]:  # Gemini CLI's stream, some of whose events are messages
+                yield from record
+            case list() if not any(map(exchanges.message, record[:3])):
+                yield from record
+            case _:
+                yield record
