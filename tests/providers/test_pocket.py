@@ -97,7 +97,7 @@ async def test_requests_stay_inside_the_services_ranges(paying, portal):
     [
         (refused("UPSTREAM_ERROR", 502, True), "PROVIDER_DOWN", 2),
         (refused("UPSTREAM_REJECTED", 400, True), "UPSTREAM_REJECTED", 1),
-        (refused("REQUEST_UNSUPPORTED", 500, False), "PROVIDER_ERROR", 1),
+        (refused("REQUEST_UNSUPPORTED", 500, False), "UPSTREAM_REJECTED", 1),
         (refused("RATE_LIMITED", 429, True, retry_after=300), "PROVIDER_DOWN", 1),
         (fixed(b"<h1>Bad gateway</h1>", 502), "PROVIDER_DOWN", 2),
         (fixed(b"<h1>Not found</h1>", 404), "PROVIDER_ERROR", 1),

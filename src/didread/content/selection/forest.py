@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +11,10 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 LEAVES = 16  # one bit of a mask for each
-_BATCH = 128  # blocks at a time, so that the work stays in the processor's cache
+_BATCH = 256  # blocks at a time, so that the work stays in the processor's cache
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Forest:
     """Trees evaluated all at once, as in QuickScorer (Lucchese and others, 2015).
 
@@ -32,8 +33,17 @@ class Forest:
         chances: Floats = 1 / (1 + np.exp(-score))
         return chances
 
+    @cached_property
+    def _tests(self) -> tuple[NDArray[np.intp], Floats, NDArray[np.intp]]:
+        """The distinct tests' features and thresholds, and each split's test. Half are repeats."""
+        keys = self.feature.astype(np.int64) << 32 | self.threshold.view(np.uint32)
+        _, first, test = np.unique(keys.ravel(), return_index=True, return_inverse=True)
+        feature, threshold = self.feature.take(first), self.threshold.take(first)
+        return feature.astype(np.intp), threshold[:, None], test.reshape(keys.shape)
+
     def _score(self, rows: Floats) -> Floats:
-        masks = (rows.take(self.feature, 0) > self.threshold[..., None]).astype(np.uint16)
+        feature, threshold, test = self._tests
+        masks = (rows.take(feature, 0) > threshold).astype(np.uint16).take(test, 0)
         masks *= self.rules_out[..., None]
         ruled_out = np.bitwise_or.reduce(masks, 0)
         leaf = np.bitwise_count(ruled_out & ~(ruled_out + 1))
