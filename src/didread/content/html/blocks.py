@@ -21,7 +21,7 @@ from didread.content.html.layout import (
     Layout,
     joined,
 )
-from didread.content.html.lines import SEAMLESS, Line
+from didread.content.html.lines import Line, is_seamless
 from didread.content.html.links import Links
 from didread.content.html.lists import Numbering
 
@@ -82,7 +82,7 @@ class _Cutter:
                 if type(node) is Text:
                     text = node.data
                     if written or not text.isspace():
-                        if closed is not None and text[:1].isdigit() and closed.tag not in SEAMLESS:
+                        if closed is not None and text[:1].isdigit() and not is_seamless(closed):
                             line.add(SEAM)
                         written.append(text)
                         plain.append(text)

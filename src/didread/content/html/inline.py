@@ -29,7 +29,7 @@ MARKS = {
 _NOT_AN_EXPONENT = re.compile(r"st|nd|rd|th|er?|re|ème|TM|\W+|\[.*\]")
 # Style sheets set such neighbours apart, as in "Price" "$5". Halves of one word stay together.
 _SEAM_BETWEEN_WORDS = re.compile(
-    r"\x01(?:(?<=[a-zß-ÿ:!?%)]\x01)(?<!::\x01)(?=[A-ZÀ-Þ\d$€£])|(?<=[\dA-Z,]\x01)(?=[A-ZÀ-Þ][a-z])"
+    r"\x01(?:(?<=[a-zß-ÿ:!?%)]\x01)(?<![:\d]:\x01)(?=[A-ZÀ-Þ\d$€£])|(?<=[\dA-Z,]\x01)(?=[A-ZÀ-Þ][a-z])"
     r"|(?<=[\dA-Z.,~]\x01)(?=~{0,2}[$€£])|(?<=[\d*~]\x01)(?=[*~]{0,4}\d)|(?<=`\x01)(?=`))"
 )
 # But `cache.` and `get`, each marked as code, are one name.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from turbohtml import Element
@@ -11,10 +12,26 @@ from didread.content.html.inline import BREAK, MARKS, SEAM
 from didread.content.html.links import Links
 
 # These may cover part of a number, or have a mark of their own. Others set their digits apart.
-SEAMLESS = frozenset({"mark", "font", "em", "u", "ins", "wbr", "sup", "sub"})
+_SEAMLESS = frozenset({"mark", "font", "em", "u", "ins", "wbr", "sup", "sub"})
+
+# Word processors cut text into runs wherever it was edited, even within a number.
+_RUN_CLASS = re.compile(r"[cs]\d{1,3}(?: c\d{1,3})*|(?:Normal)?TextRun .*")
+_RUN_STYLE = re.compile(r"mso-|font-family|letter-spacing|\dpt")
+_SET_APART = re.compile(r"margin|padding|display|float|position|vertical-align: ?(?!base| )")
 
 _NAMED_INLINES = 3
 _ADDRESS = 100  # characters
+
+
+def is_seamless(element: Element) -> bool:
+    """Whether digits that touch this element's are part of the same number."""
+    if element.tag != "span":
+        return element.tag in _SEAMLESS
+    if _SET_APART.search(style := element.attr("style") or ""):
+        return False
+    if classes := element.attr("class"):
+        return _RUN_CLASS.fullmatch(classes) is not None
+    return "lang" in element.attrs or _RUN_STYLE.search(style) is not None
 
 
 @dataclass(slots=True)
@@ -58,9 +75,10 @@ class Line:
         classes = element.attr("class")
         if written and "`" not in spans:
             last = written[-1]
-            if last is not SEAM and (
-                follows_another or (last[-1:].isdigit() and tag not in SEAMLESS)
-            ):
+            if last[-1:].isdigit():
+                # Two of a seamless tag side by side are still two things, unlike two runs.
+                follows_another = (follows_another and tag != "span") or not is_seamless(element)
+            if follows_another and last is not SEAM:
                 self.add(SEAM)
         if classes and not len(element):
             self._draw_icon(element)

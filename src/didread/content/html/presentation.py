@@ -34,15 +34,20 @@ _TAG_OF_ROLE = {
 _PARTS_OF_A_TABLE = ("table", "tbody", "tr", "td", "th")
 _PLAIN_TAGS = ("div", "span", "section")
 _STRUCK = re.compile(
-    r"(?:^|[-_])(?:line-?through|strike(?:-?(?:through|thru|out|d))?|struck|crossed-out"
-    r"|(?:old|was)[-_]*price|price[-_]+(?:old|was))$",
+    r"(?:^|[-_])(?:line-?through|strike-?(?:through|thru|out|d)|struck|crossed-out"
+    r"|(?:old|was)[-_]*price|price[-_]+(?:old|was))$|(?:^|(?:text|price|is)[-_]+)strike$",
     re.IGNORECASE,
 )
 _STRUCK_PARTS = ("through", "strike", "struck", "crossed", "price")
-_SMALL_CHANGE = re.compile(r"(?<![a-z])(?:cents?|pence|fraction|decimals?)|[a-z]Cents|Fraction")
+_SMALL_CHANGE = re.compile(  # whole words, unlike the "cent" of `text-center`
+    r"(?:(?<![a-z])(?:cents?|pence|fraction(?:al)?|decimals?)|Cents|Fraction|Decimals?)(?![a-z])"
+)
 _WHOLE_AMOUNT = re.compile(r"(?<!\d)(?<!\d[.,])\d{1,9}(?:([.,])\d{3})*$")
 _CURRENCY = re.compile(r"[$€£¥₹]\s?$")
 _TWO_DIGITS = re.compile(r"\s*+(\d\d)(\s?[$€£]?\s*+)")
+_POINTED = re.compile(r"\s*+[.,€](?:\d\d|[-–]{1,2})\s?[$€£]?\s*+")
+_A_PRICE = '[class*="price" i]:not(body, main, article)'
+_NODES_BACK = 100
 _MASK = "/cdn-cgi/l/email-protection#"
 
 
@@ -118,22 +123,41 @@ def _strike(document: Document, classes: Classes) -> None:
 
 def _add_point(cents: Element, *, is_declared: bool) -> None:
     """`$9` and a raised `99` make `$9.99`."""
-    if not is_small(cents) or not (digits := _TWO_DIGITS.fullmatch(cents.text)):
+    if not is_small(cents):
+        return
+    if not (digits := _TWO_DIGITS.fullmatch(text := cents.text)):
+        if cents.tag == "sup" and _POINTED.fullmatch(text) and _is_after_an_amount(cents):
+            cents.tag = "font"  # no exponent, and no word of its own
         return
     before = _text_before(cents)
-    if not (amount := _WHOLE_AMOUNT.search(before)) or cents.matches("p, td, li"):
+    if not (amount := _WHOLE_AMOUNT.search(before)) or cents.matches("p, td, th, li"):
         return
     if not is_declared:
         is_money = _CURRENCY.search(before[: amount.start()]) or digits[2].strip()
-        in_a_price = cents.closest('[class*="price" i]') and cents.tag == "sup"
-        # A low number after an amount is as likely to be a footnote's.
-        is_cents = in_a_price or (is_money and not "00" < digits[1] < "25")
+        in_a_price = cents.tag == "sup" and cents.closest(_A_PRICE)
+        is_cents = in_a_price or (is_money and not _may_be_a_footnote(cents, int(digits[1])))
         if not is_cents or cents.select_one("a") or cents.closest('a[href^="#"]'):
             return
     texts = (node for node in cents.preceding if isinstance(node, Text))
     whole = next(text for text in texts if text.data.strip())
     whole.data = f"{whole.data.rstrip()}{',' if amount[1] == '.' else '.'}{digits[1]}"
     cents.tag, cents.text = "span", digits[2]
+
+
+def _is_after_an_amount(raised: Element) -> bool:
+    before = _text_before(raised)
+    if not (amount := _WHOLE_AMOUNT.search(before)):
+        return False
+    is_money = _CURRENCY.search(before[: amount.start()]) or "€" in raised.text
+    return bool(is_money or raised.closest(_A_PRICE))
+
+
+def _may_be_a_footnote(raised: Element, number: int) -> bool:
+    """A low number is as likely to be one, and so is the next after an earlier footnote."""
+    earlier = (node for node in islice(raised.preceding, _NODES_BACK) if isinstance(node, Element))
+    last = next((each for each in earlier if each.tag == "sup" and is_small(each)), None)
+    is_next = last is not None and last.text.strip() == str(number - 1)
+    return 0 < number < 25 or (is_next and number < 95)
 
 
 def _text_before(element: Element) -> str:
