@@ -106,3 +106,26 @@ async def test_the_same_text_at_an_unrelated_url_is_a_doubt(web, serve, second, 
     assert (await web.task().read(f"{site.origin}/tides")).doubt is None
     result = await web.task().read(site.origin + second)
     assert (result.status, bool(result.doubt), len(paths(site))) == ("ok", is_doubted, 2)
+
+
+@pytest.mark.parametrize("key", ["8123", "B07XJ8C8F5"])
+async def test_a_page_picked_by_its_id_is_not_compared_with_itself(web, serve, key):
+    async def by_id(x):
+        await (fixed(ARTICLE) if x.path.startswith(f"/news/{key}/") else fixed(b"", 404))(x)
+
+    site = await serve({"*": by_id})
+    result = await web.task().read(f"{site.origin}/news/{key}/headline-since-rewritten")
+    assert (result.status, bool(result.doubt)) == ("ok", True)
+
+
+async def test_the_one_page_of_a_site_is_a_page_at_its_own_address(web, serve):
+    site = await serve({"*": fixed(GREETING.replace(b"Harbour", b"Lunch menu"))})
+    assert (await web.task().read(f"{site.origin}/lunch-menu")).status == "ok"
+    assert (await web.task().read(f"{site.origin}/vacancies")).code == "SOFT_404"
+
+
+async def test_a_sibling_on_another_origin_gets_no_password(web, serve):
+    other = await serve({"*": fixed(GREETING)})
+    site = await serve({"*": redirect(f"{other.origin}/menus/lunch")})
+    await web.task().read(site.origin.replace("//", "//cook:kipper@") + "/lunch")
+    assert ["authorization" in each.headers for each in other.page_requests] == [False, False]

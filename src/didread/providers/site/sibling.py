@@ -37,6 +37,7 @@ _MOST_TEXTS = 4096
 _COMPARED = 8000  # characters, from each end
 _ALIKE = 0.9  # of three-word shingles
 _ENDING = re.compile(r"\.(?:html?|php|aspx?|jsp|md|txt)$", re.IGNORECASE)
+_ID = re.compile(r"/(?!(?:19|20)\d\d$)(?:\d{3,}+|(?=[a-z]*+\d)[a-z\d]{6,}+)$", re.IGNORECASE)
 _VARIES = re.compile(r"[\d/]")  # a time, a request's id or the path said back
 _SEEN_ELSEWHERE = "The site gave the same text at an unrelated address, so this may be a stand-in."
 _ANSWERS_ANYTHING = "The site gives the same text at an address that cannot exist."
@@ -47,6 +48,7 @@ class _Answer:
     """What the site said at an address that cannot exist."""
 
     url: str  # after any redirects
+    title: str
     text: str
 
 
@@ -82,6 +84,8 @@ class Siblings:
         answer = await self._answer_beside(url, request)
         if not answer or urls.identity(answer.url) == urls.identity(url):
             return result
+        if addresses.spells(url, answer.title):  # it is this page that the site sends for any
+            return result
         if not _are_alike(_shingles(result.text, url), _shingles(answer.text, url)):
             return result
         # An app sends one shell for every address, and a browser would fill it.
@@ -102,7 +106,8 @@ class Siblings:
     async def _answer_beside(self, url: str, request: ReadRequest) -> _Answer | None:
         path = urlsplit(url).path
         parent, _, name = path.rstrip("/").rpartition("/")
-        place, now = f"{urls.origin(url)}{parent}/", time.monotonic()
+        # In /news/8123/any-words the number picks the page, so every sibling exists.
+        place, now = f"{urls.origin(url)}{_ID.sub('', parent)}/", time.monotonic()
         key = request.tenant, place
         if key in self._folders and now - self._folders[key].asked_at > _REMEMBERED_FOR:
             del self._folders[key]
@@ -120,7 +125,7 @@ class Siblings:
                     asked = replace(request, deadline=deadline)
                     reply = await self._follow(asked, sibling, Receipt())
                     if isinstance(reply, Page):
-                        folder.answer = _Answer(reply.url, _ends(reply.text))
+                        folder.answer = _Answer(reply.url, reply.title, _ends(reply.text))
         except TimeoutError:
             pass
         return folder.answer
