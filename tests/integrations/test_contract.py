@@ -189,6 +189,12 @@ async def test_odd_arguments_work_or_get_bad_request(drive, web, site):
     assert run.verdict.ok
 
 
+async def test_url_takes_a_list_though_its_schema_says_text(drive, web, site):
+    urls = [f"{site.origin}/a", f"{site.origin}/a?again"]
+    await drive(run := Run(web), Script(read(urls), f"{FACT} ({urls[1]})."), QUESTION)
+    assert [entry.url for entry in run.task.ledger] == urls
+
+
 async def test_in_a_conversation_pages_stay_read_and_failures_end_with_their_turn(drive, web, site):
     good, gone = f"{site.origin}/a", f"{site.origin}/gone"
     run = Run(web)

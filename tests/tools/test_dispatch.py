@@ -161,3 +161,11 @@ async def test_two_urls_are_understood_however_they_are_listed(web, site, argume
     a, b = f"{site.origin}/short", f"{site.origin}/article"
     reply = await read(web.task(), json.dumps(arguments).replace("A", a).replace("B", b))
     assert {result.url for result in reply.results if not result.is_error} == {a, b}
+
+
+@pytest.mark.parametrize("blank", [[""], [None], "[]", "null", "None", None])
+@pytest.mark.parametrize(("used", "unused"), [("url", "urls"), ("urls", "url")])
+async def test_a_blank_beside_a_url_counts_as_absent(web, site, blank, used, unused):
+    url = f"{site.origin}/short"
+    for arguments in ({used: url, unused: blank}, {unused: blank, used: url}):
+        assert [page.url for page in (await read(web.task(), arguments)).results] == [url]

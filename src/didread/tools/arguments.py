@@ -27,19 +27,21 @@ def understood(tool: Tool, arguments: object) -> dict[str, Any]:
     for sent_as, value in given.items():
         name = _OTHER_NAMES.get(sent_as) or str(sent_as)
         value = value.strip() if isinstance(value, str) else value
-        if name == "url" and name in values and value:
-            earlier, later = values[name], _urls(value)
-            value = later + earlier if sent_as == name else earlier + later
-        if name in tool.parameters and value not in (None, "", []):
+        if name not in tool.parameters or value in (None, "", []):
+            continue
+        if name == "url":
+            earlier, later = values.get(name, []), _urls(value)
+            values[name] = [*dict.fromkeys(later + earlier if sent_as == name else earlier + later)]
+        else:
             values[name] = _typed(name, tool.parameters[name].get("type"), value)
     if (required := next(iter(tool.parameters))) not in values:
         raise UsageError(f"{tool.name} needs the argument {required}.")
+    if "url" in values and not 0 < len(values["url"]) <= MOST_URLS:
+        raise UsageError(f"One call reads at least 1 URL, and at most {MOST_URLS}.")
     return values
 
 
 def _typed(name: str, kind: str | None, value: object) -> object:
-    if name == "url":
-        return _urls(value)
     if kind == "string":
         if type(value) not in (str, int, float):
             raise UsageError(f"{name} must be text.")
@@ -55,16 +57,15 @@ def _typed(name: str, kind: str | None, value: object) -> object:
 
 
 def _urls(value: object) -> list[str]:
+    """Without the blanks that a model puts in a field for which it has no use."""
     listed = _decoded(value)
     if isinstance(listed, str):
         listed = bare[1] if (bare := _BARE_LIST.fullmatch(listed)) else listed
         listed = _BETWEEN_URLS.split(listed) if listed.startswith(("http", "<")) else [listed]
     if not (isinstance(listed, list) and all(isinstance(url, str | None) for url in listed)):
         raise UsageError("url must be a URL, or a list of URLs.")
-    urls = list(dict.fromkeys(url.strip() for url in listed if url and not url.isspace()))
-    if not 0 < len(urls) <= MOST_URLS:
-        raise UsageError(f"One call reads at least 1 URL, and at most {MOST_URLS}.")
-    return urls
+    urls = (url.strip() for url in listed if url)
+    return [url for url in urls if url.lower() not in ("", "null", "none")]
 
 
 def _decoded(value: object) -> object:
