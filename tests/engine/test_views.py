@@ -309,6 +309,8 @@ def test_long_runs_and_near_misses_end(run):
         "- **opt_{n}**\n\n  {what}\n\n  The default is {n}07.\n",
         "# opt_{n}\n\n{what}\n\nThe default is {n}07.\n\n",
         "`opt_{n}` {what} The default is {n}07.\n\n",
+        "> opt_{n}(*size*)\n\n> {what}\n\n```\nx = 1\n```\n\n> The default is {n}07.\n\n",
+        "**opt_{n}**\n\n> In bytes\n\n> {what}\n\n> The default is {n}07.\n\n",
     ],
 )
 def test_find_reaches_the_default_however_an_entry_is_laid_out(entry):
@@ -330,3 +332,25 @@ def test_following_the_notes_of_find_shows_every_match(pieces, limit):
             break
     starts = (match.start() for match in re.finditer("lamp", text))
     assert not offset and all(any(a <= at < b for a, b in spans) for at in starts)
+
+
+def test_a_fragment_in_a_quotation_shows_its_own_entry():
+    text = "Methods:\n\n> light()\n\n> Lights it.\n\n> dim()\n\n> Dims it."
+    page = {"anchors": {name: text.index(f"> {name}") for name in ("light", "dim")}}
+    assert view(text, page=page, fragment="light").text == "> light()\n\n> Lights it.\n\n"
+
+
+def test_find_shows_a_repeated_menu_once():
+    page = {"whole_text": f"- Lamp room\n\n{FILLER}\n\n- Lamp room"}
+    assert view(FILLER, page=page, find="lamp").text.count("Lamp room") == 1
+
+
+@pytest.mark.parametrize("page", [{"title": "Changes"}, {"anchors": {"top": 0}}])
+def test_links_to_other_sites_come_first_but_share_the_same_room(page):
+    text = "".join(
+        f"- A fault in [f{n}](https://a.example/f{n}) is mended: [#{n}](https://b.example/{n})\n"
+        for n in range(400)
+    )
+    shown = view(text, page=page).text
+    assert "[f9] is mended: [#9](https://b.example/9)" in shown
+    assert sum(map(len, link_targets(shown))) < 0.12 * len(shown)

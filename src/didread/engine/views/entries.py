@@ -35,15 +35,20 @@ def entry_end(source: Source, start: int, reach: int) -> int:
     for block in structure.blocks(start, start + reach):
         is_term = structure.is_term(block)
         # A caption looks like a term too, but it lacks the anchor or the markup.
-        is_alike = block[0] in source.anchored if is_anchored else _opens_alike(text, start, block)
+        is_alike = (
+            block[0] in source.anchored if is_anchored else _opens_alike(structure, start, block)
+        )
         if structure.is_heading(block[0]) or (is_described and is_term and is_alike):
             return block[0]
         is_described |= not (is_term and is_alike)
     return min(len(text), start + reach)
 
 
-def _opens_alike(text: str, start: int, block: Span) -> bool:
-    one, other = text[start], text[block[0]]
+def _opens_alike(structure: Structure, start: int, block: Span) -> bool:
+    ours, theirs = structure.unquoted(start), structure.unquoted(block[0])
+    if ours - start != theirs - block[0]:
+        return ours - start > theirs - block[0]  # a quoted entry ends at any term further out
+    one, other = structure.text[ours : ours + 1], structure.text[theirs : theirs + 1]
     return one == other or (one.isalnum() and other.isalnum() and one.isupper() == other.isupper())
 
 

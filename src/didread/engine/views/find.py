@@ -155,5 +155,6 @@ def _outside(rest: str, matches: Iterable[Span]) -> list[Excerpt]:
             structure = structure or Structure(rest)
             places.append(Excerpt(None, rest, entries.paragraph(structure, match), match[0]))
             if len(places) == _MOST_PLACES:
-                break
-    return places
+                return places
+    # A page often has its menu twice, for wide screens and for narrow ones.
+    return list({place.written: place for place in places}.values())

@@ -50,7 +50,8 @@ def shortened(text: str, url: str) -> Shortened:
     parts, old_ends, new_ends, done, size = [], [], [], 0, 0
     for number, group in itertools.groupby(targets, lambda target: target.place // _STRETCH):
         stretch = list(group)
-        kept = _worth_showing(text, stretch, min(_STRETCH, len(text) - removed - number * _STRETCH))
+        length = min(_STRETCH, len(text) - removed - number * _STRETCH)
+        kept = _worth_showing(text, stretch, length, 0 if number else _CHEAPER_THAN_A_CALL)
         for start, end, short, _ in stretch:
             parts.append(text[done:start] + short if start in kept else text[done:start])
             old_ends.append(done := end)
@@ -58,8 +59,8 @@ def shortened(text: str, url: str) -> Shortened:
     return Shortened("".join([*parts, text[done:]]), old_ends, new_ends)
 
 
-def _worth_showing(text: str, targets: list[_Target], length: int) -> set[int]:
-    """Where those start. Other pages come before other sections of one, and repeats go."""
+def _worth_showing(text: str, targets: list[_Target], length: int, least_room: int) -> set[int]:
+    """Where those start. Other sites come first, then pages, then sections, and repeats go."""
     if sum(len(target.short) for target in targets) <= _SLIGHT_SHARE * length:
         return {target.start for target in targets}
     pages: dict[str, _Target] = {}
@@ -67,12 +68,11 @@ def _worth_showing(text: str, targets: list[_Target], length: int) -> set[int]:
     for target in targets:
         pages.setdefault(target.short.partition("#")[0].removesuffix(")"), target)
         sections.setdefault(target.short, target)
-    # Another site cannot be guessed at, and a table of contents is there for its links.
-    kept = {
-        t.start: len(t.short) for t in pages.values() if "://" in t.short or _is_listed(text, t)
-    }
-    room = max(_LARGEST_SHARE * length, _CHEAPER_THAN_A_CALL) - sum(kept.values())
-    for start, _, short, _ in (*pages.values(), *sections.values()):
+    # A table of contents is there for its links.
+    kept = {t.start: len(t.short) for t in pages.values() if _is_listed(text, t)}
+    room = max(_LARGEST_SHARE * length, least_room) - sum(kept.values())
+    elsewhere = (target for target in pages.values() if "://" in target.short)
+    for start, _, short, _ in (*elsewhere, *pages.values(), *sections.values()):
         if start not in kept and len(short) <= room:
             kept[start] = len(short)
             room -= len(short)

@@ -42,8 +42,9 @@ class Source:
         self.page = page
         self.is_whole = whole
         text = page.whole_text if whole else page.text
-        # A file with no title is data or code, in which nothing may change.
-        self._short = shortened(text, page.url) if page.title else Shortened(text, [], [])
+        # A file with no title or layout is data or code, in which nothing may change.
+        is_prose = page.title or page.whole_text or page.anchors
+        self._short = shortened(text, page.url) if is_prose else Shortened(text, [], [])
         self.text = self._short.text
 
     @_once

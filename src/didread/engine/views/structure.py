@@ -22,6 +22,7 @@ _NOT_A_TERM = re.compile(
 )
 _ENDS_A_SENTENCE = re.compile(r"(?:(?<!\.)\.|[:!?,。：！？])[)\]*_\"”’]{0,4}\Z")
 _MARKED_NAME = re.compile(r"(?:`[^`\n]++`|\*\*[^*\s]++\*\*):")
+_QUOTED = re.compile(r"(?:> ){1,8}+")
 _LONGEST_TERM = 700
 
 
@@ -83,12 +84,19 @@ class Structure:
     def is_first_heading(self, offset: int) -> bool:
         return bool(self.headings) and self.headings[0].offset == offset
 
+    def unquoted(self, start: int) -> int:
+        """Where the words of a block begin, past the marks of a quotation."""
+        return marks.end() if (marks := _QUOTED.match(self.text, start)) else start
+
     def is_term(self, block: Span) -> bool:
         """Whether it names what follows, as a function's signature or an option does.
 
         Markdown has no mark for that, so it is a short paragraph that is no sentence.
         """
-        start, end = block
+        start, end = self.unquoted(block[0]), block[1]
+        # An indented list of terms is often a quotation, which then goes on with the description.
+        if start > block[0] and not self.text.startswith("\n\n>", end):
+            return False
         if not 0 < end - start <= _LONGEST_TERM or _NOT_A_TERM.match(self.text, start, end):
             return False
         if _MARKED_NAME.fullmatch(self.text, start, end):
