@@ -73,6 +73,8 @@ def test_text_that_a_person_gets_to_see_stays(css):
         '<button aria-controls="n">More</button><p class="note" id="n">{}.</p>',
         '<button>Details</button><div class="note">{}.</div>',
         '<p class="note" style="display:block">{}.</p>',
+        '<h3>When was it lit?</h3><div class="note answer">{}.</div>',
+        '<p>It is old. <span class="note" id="more">{}.</span></p><button>Read more</button>',
     ],
 )
 def test_what_can_be_opened_or_is_overruled_inline_stays(html):
@@ -88,6 +90,16 @@ def test_a_sheet_that_is_not_in_force_hides_nothing(sheet):
 
 def test_a_rule_that_hides_the_page_until_it_has_loaded_hides_nothing():
     assert is_shown("main, .box{visibility:hidden}", sheet="<style>{}</style><script></script>")
+
+
+def test_a_box_of_no_size_hides_its_parts_unless_they_have_their_own():
+    html = f'<ul class="row"><li>{FACT}.</li></ul>'
+    assert is_shown(".row{font-size:0} .row li{font-size:14px}", html)
+    assert not is_shown(".row{font-size:0} .other li{font-size:14px}", html)
+
+
+def test_a_cloak_that_a_script_lifts_hides_nothing():
+    assert is_shown("[v-cloak]{display:none}", f"<div v-cloak><p>{FACT}.</p></div>")
 
 
 def test_a_shadow_trees_sheet_reaches_no_further():

@@ -23,6 +23,9 @@ def read(middle="", *, end="", head="", path="/story"):
         ("/t/9/page-2", '<a href="page-3">3</a>', "/t/9/page-3"),
         ("/story/2", '<p><a href="/story">1</a> 2 <a href="/story/3">3</a></p>', "/story/3"),
         ("/t.php?t=9", '<a href="t.php?t=9&start=20">2</a>', "/t.php?t=9&start=20"),
+        ("/news", '<a rel="next" href="?page=1">›</a>', "/news?page=1"),
+        ("/news", '<a href="?page=2">Older posts</a>', "/news?page=2"),
+        ("/boots?p=2", '<a href="?p=3">Page 3</a>', "/boots?p=3"),
         ("/one", '<p>Page 1 of 3 <a rel="next" href="/two">On</a></p>', "/two"),
     ],
 )
@@ -39,6 +42,9 @@ def test_one_page_of_several_is_partial_and_names_the_next(path, pager, followin
         ("/docs/node_10.html", '<a rel="next" href="node_11.html">Next</a>'),
         ("/docs/node_1.html", '<a rel="next" href="node_2.html">Next</a>'),
         ("/?p=41", '<a rel="next" href="/?p=42">Next</a>'),
+        ("/dune", '<a href="/dune-2">Dune 2</a>'),
+        ("/story", '<a href="/story?from=footer">»</a>'),
+        ("/story", '<div class="related-posts"><a href="?p=2">2</a></div>'),
         ("/story?page=3", '<a href="?page=2">2</a>'),
         ("/story", '<div id="comments"><a href="?page=2">2</a></div>'),
     ],
@@ -80,6 +86,15 @@ def test_a_frame_in_the_content_is_named_with_its_address(frame, place):
 def test_a_counter_or_an_advertisement_is_not_worth_a_word(frame):
     result = read(frame)
     assert result.code is None and "Embedded" not in result.text
+
+
+@pytest.mark.parametrize("name", ["comment-letter.pdf", "video-sales.xlsx"])
+def test_an_embedded_document_is_named_whatever_it_is_called(name):
+    assert read(f'<object data="/{name}"></object>').code == "UNREAD_PARTS"
+
+
+def test_a_player_is_known_by_what_it_is_allowed():
+    assert read('<iframe src="https://a.example/7" allow="encrypted-media"></iframe>').code is None
 
 
 def test_a_video_is_named_and_leaves_the_text_whole():

@@ -15,13 +15,16 @@ from didread.text.words import one_line
 _SOURCES = ("src", "data", "data-src", "data-lazy-src")
 _PLAYER = re.compile(
     r"youtu|vimeo|dailymotion|wistia|brightcove|spotify|soundcloud|twitch|tiktok|giphy|podcast|music"
-    r"|video|player|/maps\b|\.(?:mp[34]|webm|swf|svg|png|jpe?g|gif)\b"
+    r"|video|audio|player|\bloom\.com|/maps\b|\.(?:mp[34]|webm|swf|svg|png|jpe?g|gif)\b"
 )
 # Advertisements, counters and buttons, which nobody would call part of the page.
 _FURNITURE = re.compile(
-    r"doubleclick|googlesyndication|googletagmanager|adsystem|\bads?\b|adserv|captcha|/plugins/like"
+    r"doubleclick|googlesyndication|googletagmanager|adsystem|\bads?\b|adserv|captcha|/plugins/(?:like|page|share|follow)"
+    r"|smartads|taboola|outbrain|mgid\.com|/donate\b"
     r"|/widgets?[./]|disqus|comment|newsletter|subscribe|signup|consent|analytics|pixel|ghbtns"
 )
+_DOCUMENT = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|txt)$")  # whatever it is called
+_MAY_PLAY = '[allow*="encrypted-media"], [allow*="picture-in-picture"]'
 _AN_ADVERTISEMENT = (
     '[title~="ad" i], [title*="advert" i], [id*="google_ads"], [class*="advert" i], .ad, .ads,'
     " .adsbygoogle"
@@ -47,13 +50,11 @@ def open_or_name(
             continue
         addresses = (links.target(frame.attr(name) or "") for name in _SOURCES)
         address = next((each for each in addresses if each.startswith("http")), "")
-        if (
-            not address
-            or frame.closest(_AN_ADVERTISEMENT)
-            or _FURNITURE.search(address.lower().partition("?")[0])
-        ):
+        place = address.lower().partition("?")[0].partition("#")[0]
+        telling = "" if _DOCUMENT.search(place) else place
+        if not address or frame.closest(_AN_ADVERTISEMENT) or _FURNITURE.search(telling):
             continue
-        is_media = _PLAYER.search(address.lower().partition("?")[0])
+        is_media = _PLAYER.search(telling) or (telling and frame.matches(_MAY_PLAY))
         label = "Embedded media" if is_media else "Embedded page"
         title = one_line(visible(frame.attr("title") or frame.attr("name") or ""), 100)
         link = Element("a", {"href": address})

@@ -19,21 +19,26 @@ from didread.content.html.links import Links
 _NAMES = r"(?:page|pg|seite|pagina|strona)(?:[-_]?(?:num(?:ber)?|no|index))?"
 _PAGE_IN_QUERY = re.compile(rf"(?:{_NAMES}|paged|pagenr|pn|cp)=(\d{{1,6}})", re.IGNORECASE)
 _PLACE_IN_QUERY = re.compile(
-    r"(?:start|offset|skip|from|after|cursor|page_?token)=([\w%=.-]{1,200})"
+    r"(?:(?:start|offset|skip|from)(?==\d+$)|after|cursor|page_?token)=([\w%=.-]{1,200})"
 )
+_SHORT_P = re.compile(r"p=\d{1,3}")  # a page, but on a home page or a script it names a post
 _PAGE_IN_PATH = re.compile(
     rf"[-_/,.](?:{_NAMES})[-_/]?(\d{{1,6}})(?=/?$|\.\w{{3,5}}$)", re.IGNORECASE
 )
 _NUMBER_IN_PATH = re.compile(r"[-_/,]p?(\d{1,2})(?=/?$|\.\w{3,5}$)")
 _NEXT = re.compile(
     r"\W*+(?:next|continue|weiter|nächste|suivant|page suivante|siguiente|próxim|successiv"
-    r"|volgende|далее|следующ|次|下一|다음|$)",
+    r"|older|(?:load|show|view) more|more results|volgende|далее|следующ|次|下一|다음|$)",
     re.IGNORECASE,
 )
+_A_NUMBER = re.compile(r"(?:.*(?:page|seite|página|pagina|part|teil))?\W*+(\d+)\W*+", re.I)
 _PAGE_OF = re.compile(
     r"\b(?:page|seite|página|pagina) (\d{1,4}) ?(?:of|von|de|sur|di|/) ?(\d{1,4})", re.I
 )
-_ASIDE = 'aside, [id*="comment" i], [id*="review" i], [class*="comment" i]:not(body, article)'
+_ASIDE = (
+    'aside, [id*="comment" i], [id*="review" i],'
+    ' :is([class*="comment" i], [class*="related" i]):not(body, main, article, :has(h1))'
+)
 _MOST_LINKS = 200
 
 
@@ -57,8 +62,14 @@ def _candidates(document: Document, number: int) -> Iterator[Element]:
     yield from document.select('a[rel~="next" i]')[:4]
     for link in document.select(f'a:is([href*="{number}"], [href*="?"])')[-_MOST_LINKS:]:
         label = next(link.stripped_strings, "") or link.attr("aria-label") or "-none"
-        if len(label) < 30 and (label.endswith(str(number)) or _NEXT.match(label)):
+        if len(label) < 30 and (_is_page(label, number) or _NEXT.match(label)):
             yield link
+
+
+def _is_page(label: str, number: int) -> bool:
+    """Whether a label reads "2" or "Page 2", unlike "Dune 2", which names a sequel."""
+    found = _A_NUMBER.fullmatch(label) if str(number) in label else None
+    return found is not None and found[1] == str(number)
 
 
 def _follows(target: str, url: str, link: Element, links: Links) -> bool:
@@ -67,8 +78,11 @@ def _follows(target: str, url: str, link: Element, links: Links) -> bool:
         return here.number == 1 or not here.is_named
     if there.text == here.text and there.number > here.number:
         return there.is_named or _leads_back(link, here.text, links)
+    is_next = link.matches('[rel~="next" i]')
+    if is_next and there == (here.text, 1, True) and not here.is_named:  # counted from 0
+        return True
     pager = link.tag == "a" and link.parent and " ".join(link.parent.text[:300].split())
-    count = _PAGE_OF.search(pager) if pager and link.matches('[rel~="next" i]') else None
+    count = _PAGE_OF.search(pager) if pager and is_next else None
     return count is not None and int(count[1]) < int(count[2])
 
 
@@ -94,6 +108,8 @@ def _place(url: str, *, bare_numbers: bool = True) -> _Place:
         elif place := _PLACE_IN_QUERY.fullmatch(pair):
             is_a_count = place[1].isdecimal() and len(place[1]) < 9
             number, is_named = int(place[1]) + 1 if is_a_count else 2, True
+        elif _SHORT_P.fullmatch(pair) and path.strip("/") and not path.endswith(".php"):
+            number, is_named = int(pair[2:]), True
         elif pair == "p=2":
             number = 2
         elif not pair.startswith(("utm_", "sid=")):

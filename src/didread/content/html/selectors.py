@@ -28,7 +28,7 @@ _FIRST_CLASS = re.compile(r"[^.(\[]*+\.([\w-]++)(?!\\)")
 _NAME = re.compile(r"#?[\w-]++")
 _UNNAMED_SUBJECT = re.compile(r"[(\[]|[\s>+~,][^\s>+~,.#]++\s*+,")
 # What a style adds to an element, and elements whose script has not arrived yet.
-_NOT_TEXT = re.compile("::|:defined")
+_NOT_TEXT = re.compile("::|:defined|(?:v|x|ng)-cloak")
 _ID = re.compile(r"#([\w-]++)(?!\\)")
 _COMBINATOR = re.compile(r"[\s>+~]")
 # What a click, a scroll or the end of loading adds to a selector.

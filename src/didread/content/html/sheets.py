@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from turbohtml import Element, Node
@@ -35,7 +36,13 @@ _KIN = {
     **{side: (side, "overflow", "padding") for side in ("height", "width")},
     **{f"max-{side}": (side, "overflow", "padding") for side in ("height", "width")},
 }
-_UNDER_A_BUTTON = "button + :is(div, section), button + style + :is(div, section)"
+# A script opens these, so no rule of the sheet does.
+_OPENED_BY_A_CLICK = (
+    "button + :is(div, section), button + style + :is(div, section), .more, #more, .answer,"
+    ' [class*="read-more" i], [class*="readmore" i], [class*="more-text" i], [class*="slide" i]'
+)
+_OWN_SIZE = re.compile(r"font(?:-size)?\s*+:[^;{}]{0,40}?(?:(?:\d\d|[6-9])p[xt]|\drem)")
+_FIRST_PARTS = 10
 _SHOWS_SOMETHING = "img[alt], iframe, embed, object"
 
 
@@ -112,15 +119,32 @@ def apply(root: Node, classes: Classes) -> None:
         matcher.charge(len(style) + sum(map(len, opened[element])))
         if not _comes_into_view(element, style, opened[element]):
             element.attrs["style"] = style
+    if "font-size" in properties or "font" in properties:
+        _restore_sizes(styled, sheet, matcher)
+
+
+def _restore_sizes(styled: Iterable[Element], sheet: _Sheet, matcher: selectors.Matcher) -> None:
+    """A box of no size closes the gaps between its parts, which another rule gives their own."""
+    parts = [
+        part
+        for box in styled
+        if styles.effect(box.attr("style") or "") is styles.Effect.NO_SIZE
+        for part in islice(box.descendants, _FIRST_PARTS)
+        if isinstance(part, Element) and "style" not in part.attrs
+    ]
+    may_find, find = matcher.among(parts)
+    for rule in sheet.rules(_OWN_SIZE, may_find) if parts else ():
+        for part in (part for selector in rule.selectors for part in find(selector)):
+            part.attrs["style"] = "font-size:1rem"
 
 
 def _comes_into_view(element: Element, style: str, once_opened: list[str]) -> bool:
     """Whether what the sheets hide is shown by a click, or as a section that is scrolled to."""
     if not (effect := styles.effect(style)):
         return False
-    if effect is styles.Effect.FADED and element.select_one("h2, h3, h4"):
+    if effect is styles.Effect.FADED and element.select_one("h1, h2, h3, h4"):
         return True
-    return element.matches(_UNDER_A_BUTTON) or styles.opens(style, once_opened)
+    return element.matches(_OPENED_BY_A_CLICK) or styles.opens(style, once_opened)
 
 
 def _hides_the_page(elements: list[Element], root: Node) -> bool:
