@@ -207,3 +207,14 @@ async def test_the_contract_fails_a_bad_one(missing, complaint):
 async def test_the_contract_fails_a_searcher_that_hides_a_failure():
     with pytest.raises(AssertionError, match="not empty Hits"):
         await check_searcher(Archive(lambda _: Hits(query="")), query="light", failing="other")
+
+
+async def test_a_functions_document_is_parsed_in_a_worker(open_web, monkeypatch):
+    monkeypatch.setattr("didread.content.parsing.examine", None)  # in this process only
+    result = await open_web(readers=[lambda url: b"%PDF-1.7 and no more"]).task().read(URL)
+    assert result.code == "UNREADABLE"
+
+
+async def test_a_functions_text_is_not_decoded_by_the_charset_that_it_names(open_web):
+    html = f'<meta charset="latin1"><title>Café 灯台</title><p>{ARTICLE}'
+    assert (await open_web(readers=[lambda url: html]).task().read(URL)).title == "Café 灯台"

@@ -5,7 +5,6 @@ It may be written with any library, so what it returns and raises is known by sh
 
 from __future__ import annotations
 
-import asyncio
 import inspect
 import re
 import socket
@@ -15,7 +14,6 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
-from didread.content.parsing import examine
 from didread.net.threads import on_a_daemon_thread
 from didread.providers.causes import cause_in
 from didread.providers.domains import with_operators
@@ -28,6 +26,9 @@ from didread.values.budget import dollars
 from didread.values.codes import Code, Status
 from didread.values.requests import ReadRequest, SearchRequest
 from didread.values.results import Failure, Hits, Page
+from didread.workers.job import Job
+from didread.workers.pools import Parsers
+from didread.workers.turns import Owner
 
 _HTML = re.compile(
     r"\ufeff?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|html|head|body|title|meta|script|div"
@@ -59,13 +60,14 @@ class FunctionReader:
     name: str
     price: Decimal
     remote: bool
+    parsers: Parsers | None = None  # those of the `Web` that it is given to
 
     async def read(self, request: ReadRequest, receipt: Receipt) -> Page | Failure:
         if not self.remote:  # it may send the user's cookies, and a slow site is not its fault
             receipt.private, receipt.outage = True, False
         try:
             value = await _called(self.function, request.url)
-            return await _page_from(value, request.url, receipt)
+            return await _page_from(value, request, receipt, self.parsers)
         except Exception as error:
             receipt.detail = f"{type(error).__name__}: {error}"
             return Failure(code=_code_for(error))
@@ -146,7 +148,10 @@ async def _body_of(response: Any) -> bytes | str | None:
     return read
 
 
-async def _page_from(value: Any, requested: str, receipt: Receipt) -> Page | Failure:
+async def _page_from(
+    value: Any, request: ReadRequest, receipt: Receipt, parsers: Parsers | None
+) -> Page | Failure:
+    requested = request.url
     if isinstance(value, list | tuple) and len(value) == 1:
         value = value[0]
     if isinstance(value, Failure):
@@ -173,7 +178,12 @@ async def _page_from(value: Any, requested: str, receipt: Receipt) -> Page | Fai
             return replace(result, code=value.code or result.code)
         return result
     headers = headers or ({"content-type": "text/html"} if isinstance(body, str) else {})
-    parsed = await asyncio.to_thread(examine, body, url, requested, status, headers)
+    if isinstance(body, str):  # a byte-order mark outranks any charset that the text names
+        body = body.removeprefix("\ufeff").encode("utf-8-sig", "replace")
+    job, owner = Job(body, url, requested, status, headers), Owner(request.tenant, request.task_id)
+    parsed = await (
+        parsers.parse(job, request.deadline, owner) if parsers else on_a_daemon_thread(job.run)
+    )
     receipt.may_need_js = parsed.may_need_js
     return parsed.result
 

@@ -53,9 +53,10 @@ class OwnReader(_Own, RemoteReader):
     def __init__(self, theirs: Any, services: Services, name: str = "") -> None:
         if not (hasattr(theirs, "read") or callable(theirs)):
             raise UsageError("A reader is a name, a function, or an object with a read method.")
-        super().__init__(
-            theirs if hasattr(theirs, "read") else functions.as_reader(theirs), services, name
-        )
+        reader = theirs if hasattr(theirs, "read") else functions.as_reader(theirs)
+        if isinstance(reader, functions.FunctionReader):
+            reader = replace(reader, parsers=services.parsers)
+        super().__init__(reader, services, name)
         self.renders = bool(getattr(self._theirs, "renders", False))
 
     def could_help(self, request: ReadRequest, so_far: Page | Failure | None) -> bool:
