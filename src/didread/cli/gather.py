@@ -36,11 +36,13 @@ def gather(
     """Search, and show the matching passages of the first hits that can be read."""
 
     async def run() -> bool:
-        async with options.open_web(**settings) as web:
+        from didread.engine.delivery import Delivery
+
+        async with options.open_web(**settings) as web, Delivery():
             task = options.open_task(web, task_name, settings)
             progress = None if quiet else _print_step
             result = await task.gather(" ".join(words), pages=pages, site=site, progress=progress)
-        print_result(result, as_json)
+            print_result(result, as_json)
         return result.is_error
 
     raise SystemExit(int(asyncio.run(run())))

@@ -26,10 +26,12 @@ def map(url: str, as_json: bool, max_results: int, task_name: str | None, **sett
     """List the pages at or under a URL, from its llms.txt, its sitemaps and its links."""
 
     async def run() -> bool:
-        async with options.open_web(**settings) as web:
+        from didread.engine.delivery import Delivery
+
+        async with options.open_web(**settings) as web, Delivery():
             task = options.open_task(web, task_name, settings)
             result = await task.map(url, max_results=max_results)
-        print_result(result, as_json)
+            print_result(result, as_json)
         return result.is_error
 
     raise SystemExit(int(asyncio.run(run())))

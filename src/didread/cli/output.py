@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from didread.cli.pipes import await_the_reader
 from didread.text.words import printable
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ def print_json(value: object) -> None:
 
 
 def print_result(result: Result, as_json: bool) -> None:
-    if as_json:
-        print_json(result.to_json())
-    else:
-        click.echo(printable(result.for_model()))
+    """Raises `BrokenPipeError` if the reader of the output leaves without any of it."""
+    text = json.dumps(result.to_json(), default=str) if as_json else printable(result.for_model())
+    click.echo(text)
+    await_the_reader(len(text.encode(errors="replace")) + 1)

@@ -31,10 +31,12 @@ def search(
     """Search the web or one site, and print exactly what a model would be shown."""
 
     async def run() -> bool:
-        async with options.open_web(**settings) as web:
+        from didread.engine.delivery import Delivery
+
+        async with options.open_web(**settings) as web, Delivery():
             task = options.open_task(web, task_name, settings)
             result = await task.search(" ".join(words), max_results=max_results, site=site)
-        print_result(result, as_json)
+            print_result(result, as_json)
         return result.is_error
 
     raise SystemExit(int(asyncio.run(run())))
