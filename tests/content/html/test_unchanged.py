@@ -109,6 +109,18 @@ def test_a_style_sheet_strikes_and_letters_too():
     assert markdown(html, sheet) == "a. Pay ~~$8~~ $5."
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("item,price\ntea,£3.50", "cp1252"),
+        ("2026-01-04\t910\t£130\n" * 40 + "Total\t€7", "cp1252"),
+        ("Książki można pożyczać w środy, a część z nich jest dostępna również w sobotę.", "iso8859-2"),
+    ],
+)  # fmt: skip
+def test_a_file_that_declares_no_encoding_reads_as_it_was_written(text, encoding):
+    assert didread.parse(text.encode(encoding), url=URL, headers={"content-type": "text/csv"}).text == text  # fmt: skip
+
+
 @pytest.mark.parametrize("kind", ["text/csv", "text/html"])
 def test_undeclared_pounds_stay_pounds(kind):
     rows = "".join(f"<p>0{n}/03/2026,Quayside Supplies,Rope,£{100 + n}.50\n" for n in range(9))

@@ -16,6 +16,10 @@ from didread.values.codes import Code
 from didread.values.results import Failure, Page
 
 _BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
+# chardet weighs letters, and takes a `£` or `€` that touches none for Polish or Thai.
+_LONE_CURRENCY = re.compile(rb"[\x80\xa3](?<![A-Za-z\x80-\xff].)(?![A-Za-z\x80-\xff])")
+# These are seldom used, or a Windows code page reads them too.
+_NOT_GUESSED = tuple(f"iso8859-{part}" for part in (1, 3, 4, 9, 10, 13, 14, 15, 16))
 _LONGEST_MESSAGE = 400
 _MOST_MESSAGE_LINES = 4
 _JSON_ESCAPES = re.compile(r"\\\\|((?:\\u(?!00[0-9])[0-9a-fA-F]{4})++)")
@@ -33,8 +37,9 @@ def decode(body: bytes | str, charset: str | None) -> str:
     import chardet
 
     found = chardet.detect(
-        body,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        _LONE_CURRENCY.sub(b"$", body),
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
+        exclude_encodings=_NOT_GUESSED,
         max_bytes=len(body) + 1,
         prefer_superset=True,
     )
