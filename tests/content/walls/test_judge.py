@@ -10,7 +10,7 @@ import didread
 from benchmarks import walls as benchmark
 from didread.content import walls
 from didread.content.parsing import judge_text
-from didread.content.walls import features, model
+from didread.content.walls import features, model, signals
 from didread.testing.pages import page, prose
 
 URL = "https://site.example/page"
@@ -131,3 +131,11 @@ def test_long_runs_and_near_misses_do_not_stall_the_judge():
         text = run * (40_000 // len(run))
         result = judge_text(f"[a](b) {text} [c](d)", url=f"{URL}/one-more-slug", title=text)
         assert result.is_error or result.text.endswith("[c](d)")
+
+
+@pytest.mark.parametrize("padding", [0, 1, 2, 3, 100_000])
+def test_every_mark_is_found_at_either_end_of_a_source(padding):
+    for mark in signals.exact("markup"):
+        for source in (mark + "é" * padding, b" " * padding + mark.encode()):
+            assert mark in walls.Evidence(source=source).marks
+        assert mark not in walls.Evidence(source=f"{mark[:-1]}\n{mark[1:]}").marks

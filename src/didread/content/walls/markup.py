@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from didread.content.walls import signals
 from didread.text import urls
 from didread.values.codes import Code
 
@@ -55,20 +54,23 @@ class Evidence:
     declares_paywall: bool = False
     refresh: Refresh | None = None
 
-    @cached_property
+    @property
     def marks(self) -> dict[str, Code]:
-        """What the source holds that only a wall's does. Slow, so only for short pages."""
-        return self._found("markup")
+        """What the source holds that only a wall's does."""
+        return self._found[0]
 
-    @cached_property
+    @property
     def hints(self) -> dict[str, Code]:
         """What it holds that a wall's does, and some real pages' too."""
-        return self._found("hints")
+        return self._found[1]
 
-    def _found(self, section: str) -> dict[str, Code]:
-        ends = (self.source[:_END], self.source[_END:][-_END:])
-        text = "".join(end.decode("latin-1") if isinstance(end, bytes) else end for end in ends)
-        return {mark: code for mark, code in signals.exact(section).items() if mark in text}
+    @cached_property
+    def _found(self) -> list[dict[str, Code]]:
+        from didread.content.walls import sieve  # which loads numpy, so only for short pages
+
+        ends = (self.source[:_END], self.source[max(_END, len(self.source) - _END) :])
+        source = b"".join(e.encode(errors="replace") if isinstance(e, str) else e for e in ends)
+        return sieve.found_in(source, "markup", "hints")
 
 
 def inspect(document: Document, body: bytes | str, url: str) -> Evidence:

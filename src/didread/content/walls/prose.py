@@ -16,14 +16,16 @@ WORD = re.compile(r"[^\W_]+")
 # Thai, kana, Han and Hangul: a character says about as much as a short word.
 UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\ud7af]")
 
-_LINK = re.compile(r"\[((?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)\]\((?:[^()\n]|\([^()\n]*+\))*+\)")
+_LINK = re.compile(r"\[((?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+)\]\((?:[^()\n]++|\([^()\n]*+\))*+\)")
 _FENCE = re.compile(r"[ >]*+(?:```|~~~)")
 _HEADING = re.compile(r"(?:[-*] )?(#{1,6}) ")
 _UNFILLED = re.compile(r"\{\{[^{}]*+\}\}")
-_NOT_WORDS = re.compile(
-    r"</?[a-z][^<>]*+>|&#?\w++;|\{\{[^{}]*+\}\}|[*_|#\\]|--++|==++|^\s*+(?:[-+]|\d++\.) "
+_BULLET = re.compile(r"\s*+(?:[-+]|\d++\.) ")
+# Each choice starts with one fixed character, which lets the search skip ahead.
+_NOT_WORDS = re.compile(r"</?[a-z][^<>]*+>|&#?\w++;|\{\{[^{}]*+\}\}|\*|_|\||#|\\|--++|==++")
+_QUOTED = re.compile(
+    "|".join(["`[^`]*+`", *(f'{mark}[^"“”„«»「」]{{8,80}}+["”“»」]' for mark in '"“„«「')])
 )
-_QUOTED = re.compile(r"`[^`]*+`|[\"“„«「][^\"“”„«»「」]{8,80}+[\"”“»」]")
 _SENTENCE_END = re.compile(r"(?<=[.!?؟।]) |(?<=[。！？])")
 # A colon parts a site's name from the rest, but "Access Denied: A Study" is all one title.
 _TITLE_PARTS = re.compile(r" [-–—/:]+ |[|·•»›｜_]|::|(?<=\.\w\w\w): |: (?=\S+(?: \S+){0,2}$)")
@@ -113,10 +115,12 @@ def read(markdown: str) -> Prose:
             prose.code += len(line)
             continue
         prose.unfilled += "{{" in line and bool(_UNFILLED.search(unquoted(line)))
-        pieces = _LINK.split(line) if "](" in line else [line]
-        prose.links += len(pieces) // 2
-        prose.linked += length("".join(pieces[1::2]))
-        if not WORD.search(own := "".join(pieces[::2])) or not (own := _words_of(own)):
+        own, pieces = line, _LINK.split(line) if "](" in line else [line]
+        if len(pieces) > 1:
+            prose.links += len(pieces) // 2
+            prose.linked += length("".join(pieces[1::2]))
+            own = "".join(pieces[::2])
+        if not WORD.search(own) or not (own := _words_of(own)):
             continue
         is_label = (size := length(own)) <= LABEL
         prose.labels += size * is_label
@@ -125,11 +129,9 @@ def read(markdown: str) -> Prose:
         text = own if is_label or len(pieces) == 1 else _words_of("".join(pieces))
         if heading := _HEADING.match(line):
             prose.sentences.append(Sentence(text, size, len(heading[1]), is_label))
-        else:
-            parts = filter(None, _SENTENCE_END.split(unquoted(text)))
-            prose.sentences += [
-                Sentence(part, min(size, length(part)), 0, is_label) for part in parts
-            ]
+            continue
+        for part in filter(None, _SENTENCE_END.split(unquoted(text))):
+            prose.sentences.append(Sentence(part, min(size, length(part)), 0, is_label))
     return prose
 
 
@@ -187,4 +189,5 @@ def _letters(text: str) -> str:
 
 
 def _words_of(line: str) -> str:
-    return " ".join(_NOT_WORDS.sub(" ", line).split())
+    start = bullet.end() if (bullet := _BULLET.match(line)) else 0
+    return " ".join(_NOT_WORDS.sub(" ", line[start:]).split())
