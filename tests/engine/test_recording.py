@@ -195,7 +195,8 @@ async def test_a_link_is_followed_as_it_was_shown(open_web, serve):
     site = await serve({"*": fixed(page("Guide", links))})
     task = open_web(only_known_urls=True).task(prompt=f"Read {site.origin}/guide/")
     assert "[Part 7](part-7.html#top)" in (await task.read(f"{site.origin}/guide/")).text
-    assert (await task.read("part-7.html#top")).url == f"{site.origin}/guide/part-7.html"
+    for link in ("part-7.html#top", "./part-7.html", "<part-7.html>", "[Part 7](part-7.html#top)"):
+        assert (await task.read(link)).url == f"{site.origin}/guide/part-7.html"
     assert not (await task.read(f"{site.origin}/guide/part-8.html")).is_error
     assert (await task.read(f"{site.origin}/guide/part-99.html")).code == "UNKNOWN_URL"
 

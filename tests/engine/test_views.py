@@ -354,3 +354,9 @@ def test_links_to_other_sites_come_first_but_share_the_same_room(page):
     shown = view(text, page=page).text
     assert "[f9] is mended: [#9](https://b.example/9)" in shown
     assert sum(map(len, link_targets(shown))) < 0.12 * len(shown)
+
+
+@pytest.mark.parametrize("pair", [('"id":7,"n"', '"id": 7, "n"'), ("wait=True", "wait = True")])
+def test_find_takes_code_with_or_without_spaces(pair):
+    for written, sought in (pair, pair[::-1]):
+        assert written in view(f"{FILLER}\n\nSet {written} first.", find=sought).text

@@ -49,13 +49,16 @@ class Addresses:
 
     async def followed(self, typed: str) -> str:
         """A relative link, given just as a page showed it, leads on from that page."""
-        if not isinstance(typed, str) or "://" in typed[:10] or not (link := typed.strip()):
+        if not isinstance(typed, str) or "://" in typed[:10] or len(typed) > urls.MAX_LENGTH:
             return typed
+        link = urls.unwrapped(typed.strip())
         page = link.partition("#")[0]
+        spellings = {page, page.removeprefix("./")} - {""}
+        targets = [f"]({spelling}{end}" for spelling in spellings for end in ")#"]
         with contextlib.suppress(StoreError):  # the read itself will report that
             await self._state.open()
             for entry in reversed((await self._recording.entries())[-_LATEST_ENTRIES:]):
-                if page and (f"]({page})" in entry.text or f"]({page}#" in entry.text):
+                if any(target in entry.text for target in targets):
                     return urls.join(entry.url, link) or typed
         return typed
 

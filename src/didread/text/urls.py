@@ -51,7 +51,7 @@ def tidy(typed: str) -> str:
     """The http or https URL that a person or a model meant. Raises `UsageError` if none."""
     if len(typed) > MAX_LENGTH:
         raise UsageError(f"A URL may have at most {MAX_LENGTH:,} characters.")
-    text = _unwrapped(typed.strip().strip("\ufeff\u200b"))
+    text = unwrapped(typed.strip().strip("\ufeff\u200b"))
     has_scheme = _SCHEME.match(text) is not None
     if has_scheme and not text.lower().startswith(("http:", "https:")):
         raise UsageError("Only http and https URLs can be read.")
@@ -66,7 +66,8 @@ def tidy(typed: str) -> str:
     return url.href
 
 
-def _unwrapped(text: str) -> str:
+def unwrapped(text: str) -> str:
+    """Without the brackets, quotation marks or Markdown link around an address."""
     bare = text.rstrip(SENTENCE_PUNCTUATION)
     if link := _MARKDOWN_LINK.fullmatch(bare):
         text = bare = link[1]

@@ -30,6 +30,7 @@ _BLANK = r"\n[> ]*+|[\s|]"
 # The look-ahead passes over single spaces, which are most of a text's blanks and need no change.
 _MARKUP = rf"(?=[\s|*`\\\[\]_])(?! [^\s|*`\\\[\]_])(?:{_MARK}|{_EMPHASIS}|({_BLANK}))++"
 _SIGNIFICANT = re.compile(r"[*`\\\[\]_|]")
+_SEPARATOR = re.compile(r" ?([:,=]) ?")
 _IN_QUOTATION_MARKS = re.compile(r"[\"'“‘](.+)[\"'”’]", re.DOTALL)
 
 
@@ -92,7 +93,11 @@ plain = lru_cache(maxsize=4)(Plain)
 
 
 def _spellings(needle: str) -> Iterator[str]:
-    for typed in (needle, needle.replace("--", "-"), re.sub("[–—]", "--", needle)):
+    dashes = needle.replace("--", "-"), re.sub("[–—]", "--", needle)
+    # Code and JSON are written with and without spaces around these.
+    tight = _SEPARATOR.sub(r"\1", " ".join(needle.split()))
+    spaced = re.sub("[:,]", r"\g<0> ", tight)
+    for typed in dict.fromkeys((needle, *dashes, tight, spaced, spaced.replace("=", " = "))):
         for form in ("NFC", "NFD"):
             yield Plain(unicodedata.normalize(form, typed)).text.strip()
 

@@ -24,7 +24,7 @@ from didread.values.results import NOTHING_ON, NOTHING_ON_THE_QUERY
 _PASSAGE = 800
 _SHORTEST_PASSAGE = 60
 _MOST_PASSAGES = 8
-_USUAL_SIZE = 4500  # more passages than this seldom add the answer
+_USUAL_SIZE = 3500  # more passages than this seldom add the answer
 _MOST_TERMS = 40
 _CLOSE = 0.6  # of the best score
 _TITLE_WEIGHT = 2  # a word of its heading or term counts as so many in the passage
