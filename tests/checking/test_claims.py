@@ -115,6 +115,20 @@ def test_a_search_in_vain_backs_the_absence_of_those_words_alone(entries):
     assert kinds(f"[The page]({PAGE}) does not mention lifts or a café.", *entries) != []
 
 
+@pytest.mark.parametrize(
+    "answer",
+    [
+        'I searched {page} for "{thing}" and got no matches.',
+        "No. A search of [the page]({page}) for a {thing} turned up nothing.",
+        "I couldn't find a {thing} in the guide ({page}).",
+        "A {thing} is not mentioned anywhere.\n\nSource: {page}",
+    ],
+)
+def test_a_search_in_vain_may_be_reported_in_any_words(answer):
+    assert kinds(answer.format(page=PAGE, thing="lift"), MISS) == []
+    assert "never_read" in kinds(answer.format(page=PAGE, thing="café"), MISS)
+
+
 def test_a_search_of_a_page_that_was_cut_short_backs_no_absence():
     answer = f"[The page]({PAGE}) does not mention lifts."
     assert kinds(answer, PART, {**MISS, "code": "CUT"}) == ["absence_after_partial"]

@@ -41,7 +41,9 @@ class Case:
         doubtful += [page for page in self.shelf.read if self.absences and not page.is_all_seen]
         self.disclosures = Disclosures(self.document, record, list(dict.fromkeys(doubtful)))
         excuses = self.disclosures.excuses
-        self.cites = [c for c in cites if c.source.was_read or c.link not in excuses]
+        self.cites = [
+            c for c in cites if c.source.was_read or c.source.sought or c.link not in excuses
+        ]
         self.backing = tie_to_claims(self.document, self.cites)
         self.first_cites: dict[Source, Cite] = {}
         for cite in self.cites:
@@ -110,21 +112,28 @@ class Case:
         following = [claim.follows_a_page for claim in self.claims if claim.is_comparable]
         return sum(following) >= max(2, _RETELLING * len(following))
 
+    @cached_property
+    def searched_in_vain(self) -> set[Source]:
+        """The pages that are cited for lacking what a search of them did not find."""
+        backed = ((s, cite.source) for s, cites in self.backing.items() for cite in cites)
+        pairs = [*backed, *((cite.sentence, cite.source) for cite in self.cites)]
+        return {page for sentence, page in pairs if self.was_sought_in_vain(page, sentence)}
+
     def was_sought_in_vain(self, page: Source, sentence: Sentence) -> bool:
         """Whether all that a sentence says the page lacks was searched for, and not found."""
-        if not page.sought or sentence not in self._absent:
+        if not page.sought:
             return False
         text = as_words(self.document.without_labels(sentence))
         wording, sought = self.document.wording, [set(terms_in(each)) for each in page.sought]
-        lacking = [part for part in wording.split("joint", text) if wording.says("absent", part)]
+        lacking = [
+            " ".join(wording.split("no_match", part))
+            for part in wording.split("joint", text)
+            if wording.says("absent", part) or wording.says("no_match", part)
+        ]
         things = [set(terms_in(t)) for part in lacking for t in wording.split("another", part)]
         is_sought = [any(each and each <= thing for each in sought) for thing in things if thing]
         # What comes before the first thing that was sought may be an opening phrase.
         return any(is_sought) and all(is_sought[is_sought.index(True) :])
-
-    @cached_property
-    def _absent(self) -> set[Sentence]:
-        return set(self.absences)
 
     def citation(self, cite: Cite) -> Citation:
         source = cite.source

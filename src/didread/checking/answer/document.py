@@ -26,7 +26,7 @@ _LONGEST_SENTENCE = 4000
 _LONGEST_LIST = 200
 
 # After a full stop, a marker or a link or label in brackets belongs to the sentence before it.
-_GOES_ON = " [a-z]| ?[にはのをもがで的中上]"  # the link is then the next sentence's subject
+_GOES_ON = ":? [a-z]| ?[にはのをもがで的中上]"  # the link is then the next sentence's subject
 _LABEL = r"[ \0]*+[*_]{0,2}[(（\[](?=[^\W\d])[^()（）\[\]\n.。]{3,40}+[)）\]][*_]{0,2}"
 _TRAILING = (
     rf"(?: ?\([^()\n{LINK}]{{0,200}}+{LINK}[^()\n]{{0,4000}}+\)|[ \0]*+{LINK}\0*+(?!{_GOES_ON})"

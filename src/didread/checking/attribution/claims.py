@@ -127,7 +127,7 @@ class Claims:
                 around = min(basis, Basis.PARAGRAPH), pages or around[1]
                 if sentence not in self.recalled and self._states_something(sentence, basis):
                     wanted = Wanted(self._content(sentence, basis), prompt)
-                    is_advice = basis < Basis.SAID and self._speaks("advice", sentence)
+                    is_advice = self._is_advice(sentence, basis)
                     yield Claim(sentence, basis, pages, wanted, language, self._shelf, is_advice)
 
     def _own_basis(self, sentence: Sentence) -> tuple[Basis, list[Source]] | None:
@@ -158,6 +158,11 @@ class Claims:
         ):
             return False
         return basis >= Basis.SAID or not self._speaks("own_view", sentence)
+
+    def _is_advice(self, sentence: Sentence, basis: Basis) -> bool:
+        if basis is Basis.CITED:  # a "Source:" line is not for the "I'd…" that stands above it
+            return not sentence.links and self._says("own_advice", sentence.words)
+        return basis < Basis.SAID and self._speaks("advice", sentence)
 
     def _speaks(self, cue: str, sentence: Sentence) -> bool:
         """In its own words, or in those that lead in to its list."""

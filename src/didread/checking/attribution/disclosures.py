@@ -14,7 +14,7 @@ from didread.checking.answer.document import Document, Sentence
 from didread.checking.answer.links import Form, Link
 from didread.checking.attribution.admissions import Admission, Admits, admissions
 from didread.checking.attribution.citations import source_of
-from didread.checking.attribution.voice import hints_at_failure
+from didread.checking.attribution.voice import hints_at_failure, tells_only_of_a_rebuff
 from didread.checking.evidence.passages import letters
 from didread.checking.evidence.sources import Record, Source, domains_of, site
 from didread.checking.wording import as_words
@@ -87,6 +87,8 @@ class Disclosures:
         admitted = {kind for page in subject for kind in self._named.get(page, ())}
         if admitted and sentence.links and self._says("likewise", sentence.words):
             clauses.append(Admission(admitted, sentence.words, range(len(sentence.slots))))
+        if not clauses and self._admits_in_other_words(sentence):
+            clauses.append(Admission({Admits.FAILURE}, sentence.words, range(len(sentence.slots))))
         for clause in clauses:
             pages = self._pages_meant(clause, sentence, subject)
             for page in pages:
@@ -103,6 +105,20 @@ class Disclosures:
                 self.excuses.update(link for n in clause.slots for link in sentence.slots[n])
             subject = pages or subject
         return self._linked(sentence) or (subject if clauses else [])
+
+    def _admits_in_other_words(self, sentence: Sentence) -> bool:
+        """No list of phrases is whole, but the record knows that these very pages failed."""
+        return (
+            bool(sentence.slots)
+            and not sentence.is_entry
+            and all(
+                link.url
+                and not sentence.ends_a_claim_with(link)
+                and source_of(link, self._record).failure
+                for link in sentence.links
+            )
+            and tells_only_of_a_rebuff(self._document, sentence)
+        )
 
     def _pages_meant(
         self, clause: Admission, sentence: Sentence, subject: list[Source]

@@ -6,12 +6,22 @@ writer, the user and the page at hand, or other people at another time.
 
 from __future__ import annotations
 
+import re
+from functools import cache
+
 from didread.checking.answer.document import Document, Sentence
+from didread.checking.answer.links import Form
+from didread.checking.evidence.overlap import Wanted
+from didread.checking.wording import as_words, load
 
 _SIGNS = {"trouble", "to_user", "speaker", "at_hand", "lack"}
 _OTHER_TALK = ("reported", "absent", "local", "has_read", "went_well")
 _FEWEST_SIGNS = 3
+_MOST_BESIDE = 1.5  # the weight of the other terms
+_LONGEST_FOREIGN = 16  # words
 _EDGE = 3  # an admission opens or closes an answer; a long middle has the signs by chance
+
+_LABEL = re.compile(r"^[^:L]{1,30}: ")  # such as "Ferry: ", but not one with a LINK in it
 
 
 def is_in_a_story(document: Document, sentence: Sentence) -> bool:
@@ -41,6 +51,28 @@ def hints_at_failure(document: Document, sentence: Sentence) -> bool:
         and not any(says(cue, words) for cue in ("hearsay", "absent", "local", "went_well"))
         and not is_in_a_story(document, sentence)
     )
+
+
+def tells_only_of_a_rebuff(document: Document, sentence: Sentence) -> bool:
+    """As in "I hit a wall with LINK": a setback, and too little else to be a claim."""
+    wording, words = document.wording, _LABEL.sub("", sentence.words)
+    if any(wording.says(cue, words) for cue in ("link_tells", "own_advice", *_OTHER_TALK)):
+        return False
+    if any(phrase in words for phrase in _could_not()):
+        return len(words.split()) <= _LONGEST_FOREIGN
+    # A link with a label may stand for the thing, and not for the page: "[The ferry](…) failed".
+    is_bare = all(link.form is Form.BARE for link in sentence.links)
+    is_own = wording.says("speaker", words) or (is_bare and wording.says("opens_with_link", words))
+    if not (is_own and wording.says("rebuff", words)):
+        return False
+    rest = " ".join(wording.split("rebuff", words))
+    rest = " ".join(wording.split("trouble", rest)).replace("LINK", "")
+    return not any(map(str.isdigit, rest)) and Wanted(rest).total <= _MOST_BESIDE
+
+
+@cache
+def _could_not() -> list[str]:
+    return [as_words(phrase) for phrase in load("languages")["could_not"].split(",")]
 
 
 def _has_the_signs(document: Document, sentence: Sentence) -> bool:

@@ -21,6 +21,7 @@ from didread.checking.wording import Wording, load
 from didread.text import words
 
 _SMALL = 10
+_MOST_PAGES = 6
 _UNHEDGED_ROUNDING = 0.05
 _EXACT = 1e-9
 
@@ -47,19 +48,32 @@ def check_figures(case: Case) -> Iterator[Finding]:
         sentence = claim.sentence
         if claim.basis is not Basis.CITED and sentence in case.disclosures.failures:
             continue  # "it gave a 404"
-        for figure in _figures(case.document.with_values(sentence), case.document.wording):
-            if _is_shown(figure, claim, case):
-                continue
+        if case.document.wording.says("extent_read", sentence.words):
+            continue
+        figures = _figures(case.document.with_values(sentence), case.document.wording)
+        unshown = [figure for figure in figures if not _is_shown(figure, claim, case)]
+        starts = {f.start for f in unshown if f.number and f.number.unit == "money"}
+        for figure in unshown:
             number = figure.number
             if case.document.wording.says("worked_out", sentence.words) or (
-                number and sums.explain(number, sentence, figure.is_rough)
+                number and sums.explain(number, sentence, figure.is_rough, starts)
             ):
                 worked_out.update(reading.value for reading in (number.readings if number else ()))
-            elif case.is_from_the_pages(claim) and _is_taken_from_a_page(figure, claim):
+            elif (
+                case.is_from_the_pages(claim)
+                and _is_taken_from_a_page(figure, claim)
+                and not (number and sums.explain_from(number, _closest_passages(claim)))
+            ):
                 missing.append((claim, figure))
     for claim, figure in missing:
         if not (figure.number and figure.number.readings[0].value in worked_out):
             yield _finding(figure, claim, case)
+
+
+def _closest_passages(claim: Claim) -> Iterator[str]:
+    if pages := _pages_for(claim)[:_MOST_PAGES]:
+        shown = claim.best_of(pages).shown
+        yield from map(shown.passage, shown.index.ranked(claim.wanted, 2))
 
 
 def _pages_for(claim: Claim) -> list[Source]:

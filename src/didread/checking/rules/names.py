@@ -31,7 +31,7 @@ _MADE_UP = re.compile(
     r"(?<![^\s=(])[^\s=(]*?(?:/|\.(?:[a-z]{1,2}|json|toml|ya?ml|txt|csv|html|css|[jt]sx|env)\b)\S*"
     r"|\"[^\"]*\"|'[^']*'|\b(?i:my|your|foo|bar|baz|example|some)\w*"
 )
-_LITERALS = ("true", "false", "null", "none", "nil", "else", "return")
+_LITERALS = ("true", "false", "null", "none", "nil", "else", "return", "--help", "--version")
 _TELLING = 0.5
 _LONGEST_CODE = 200
 

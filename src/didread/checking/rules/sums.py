@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, permutations
+from itertools import accumulate, combinations, permutations
+from math import isclose
 
 from didread.checking.answer.document import Document, Sentence
 from didread.checking.answer.layout import Shape
@@ -14,6 +15,7 @@ from didread.checking.evidence.passages import fold_in_place
 
 _MOST_OPERANDS = 8
 _LONGEST_COLUMN = 30
+_LEAST_UNSTATED = 100
 _MULTIPLES = (2, 7, 12, 52, 365, 52 / 12)  # a price for two, or a week's for a month or a year
 
 
@@ -22,20 +24,44 @@ class Sums:
         self._document, self._prompt = document, prompt
         self._numbers: dict[Sentence, list[Number]] = {}
 
-    def explain(self, figure: Number, sentence: Sentence, is_rough: bool) -> bool:
-        """Whether it is a sum, difference, product or share of what stands near it."""
+    def explain(
+        self, figure: Number, sentence: Sentence, is_rough: bool, unshown: set[int]
+    ) -> bool:
+        """Whether it is a sum, difference, product or share of what stands near it.
+
+        `unshown` is where the sentence has prices that are in no page. A later one counts
+        only as a remainder, or a wrong price and its price per unit would vouch for each other.
+        """
         reading = figure.readings[0]
         if reading.is_year and not figure.unit and figure.digits.isdigit():
             return False
-        near = [n for n in self._in(sentence) if n.start != figure.start]
+        later = {start for start in unshown if start > figure.start}
+        near = [n for n in self._in(sentence) if n.start != figure.start and n.start not in later]
         near.sort(key=lambda number: abs(number.start - figure.start))
         for other in self._document.around(sentence, 2)[::-1]:
             if other.index < sentence.index and sentence.block.shape is not Shape.ROW:
                 near += self._in(other)[::-1]
         operands = [*near[:_MOST_OPERANDS], *self._asked]
         slack = _slack(reading, is_rough)
-        results = (*_results(operands, figure.unit), *self._totals.get(figure.unit, ()))
+        results = [*_results(operands, figure.unit), *self._totals.get(figure.unit, ())]
+        wholes = [n.readings[0].value for n in operands if n.unit == figure.unit]
+        rests = [n.readings[0].value for n in self._in(sentence) if n.start in later]
+        results += [whole - rest for whole in wholes for rest in rests[:_MOST_OPERANDS]]
         return any(abs(result - reading.value) <= slack for result in results)
+
+    def explain_from(self, figure: Number, passages: Iterable[str]) -> bool:
+        """Whether it is just the sum or difference of two figures that the answer leaves out."""
+        reading = figure.readings[0]
+        if figure.unit != "money" and (reading.is_year or reading.value < _LEAST_UNSTATED):
+            return False  # small numbers add up to anything
+        found = (n for passage in passages for n in numbers_in(fold_in_place(passage)))
+        alike = [n.readings[0] for n in found if n.readings and n.unit == figure.unit]
+        values = [each.value for each in alike if figure.unit or not each.is_year]
+        return any(
+            isclose(reading.value, result)
+            for a, b in combinations(values[:_MOST_OPERANDS], 2)
+            for result in (a + b, abs(a - b))
+        )
 
     def _in(self, sentence: Sentence) -> list[Number]:
         if sentence not in self._numbers:
@@ -62,7 +88,10 @@ class Sums:
             for unit in {number.unit for number in column}:
                 values = [n.readings[0].value for n in column if n.unit == unit]
                 if len(values) > 1:
-                    totals[unit] += [*list(accumulate(values))[1:][-2:], max(values) - min(values)]
+                    most, least = max(values), min(values)
+                    totals[unit] += [*list(accumulate(values))[1:][-2:], most - least]
+                    if unit == "money" and least:  # the saving, or the mark-up
+                        totals["percent"] += [100 * (most - least) / v for v in (most, least)]
         return totals
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from didread.checking.attribution.citations import Cite
 from didread.checking.case import Case, code_of
 from didread.checking.evidence.sources import printed
 from didread.checking.verdict import Finding, Kind, Level, finding
@@ -12,9 +13,7 @@ from didread.values.ledger import Grade
 
 def unread_citations(case: Case) -> Iterator[Finding]:
     # A search of a page that found nothing backs saying so, and nothing else.
-    searched = {c.source for c in case.cites if case.was_sought_in_vain(c.source, c.sentence)}
-    claimed = (c for c in case.cites if not case.was_sought_in_vain(c.source, c.sentence))
-    relied_on = {c.source for c in claimed if c.source not in searched or not c.sentence.is_entry}
+    relied_on = {cite.source for cite in case.cites if not _backs_only_an_absence(case, cite)}
     for source, cite in case.first_cites.items():
         if source.was_read or (source.is_unread and case.disclosures.cover_citing(source)):
             continue
@@ -36,6 +35,12 @@ def unread_citations(case: Case) -> Iterator[Finding]:
             )
         subject = printed(cite.url)
         yield finding(kind, subject, problem, url=cite.url, place=cite.place, level=level)
+
+
+def _backs_only_an_absence(case: Case, cite: Cite) -> bool:
+    if cite.sentence.is_entry or case.document.wording.says("source_label", cite.sentence.words):
+        return cite.source in case.searched_in_vain
+    return case.was_sought_in_vain(cite.source, cite.sentence)
 
 
 def unlisted_markers(case: Case) -> Iterator[Finding]:
