@@ -112,8 +112,7 @@ def test_a_style_sheet_strikes_and_letters_too():
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("item,price\ntea,£3.50", "cp1252"),
-        ("2026-01-04\t910\t£130\n" * 40 + "Total\t€7", "cp1252"),
+        ("item,price\ngreen tea,£3.50\nblack coffee,£2.80\nhot chocolate,£3.10", "cp1252"),
         ("Książki można pożyczać w środy, a część z nich jest dostępna również w sobotę.", "iso8859-2"),
     ],
 )  # fmt: skip

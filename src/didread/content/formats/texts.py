@@ -16,10 +16,6 @@ from didread.values.codes import Code
 from didread.values.results import Failure, Page
 
 _BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
-# chardet weighs letters, and takes a `£` or `€` that touches none for Polish or Thai.
-_LONE_CURRENCY = re.compile(rb"[\x80\xa3](?<![A-Za-z\x80-\xff].)(?![A-Za-z\x80-\xff])")
-# These are seldom used, or a Windows code page reads them too.
-_NOT_GUESSED = tuple(f"iso8859-{part}" for part in (1, 3, 4, 9, 10, 13, 14, 15, 16))
 _LONGEST_MESSAGE = 400
 _MOST_MESSAGE_LINES = 4
 _JSON_ESCAPES = re.compile(r"\\\\|((?:\\u(?!00[0-9])[0-9a-fA-F]{4})++)")
@@ -36,13 +32,7 @@ def decode(body: bytes | str, charset: str | None) -> str:
             return body.decode(f"whatwg-{charset}")
     import chardet
 
-    found = chardet.detect(
-        _LONE_CURRENCY.sub(b"$", body),
-        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
-        exclude_encodings=_NOT_GUESSED,
-        max_bytes=len(body) + 1,
-        prefer_superset=True,
-    )
+    found = chardet.detect(body, max_bytes=len(body) + 1, prefer_superset=True)
     return body.decode(found["encoding"] or "utf-8", "replace").removeprefix("\ufeff")
 
 
