@@ -190,6 +190,14 @@ async def test_a_secret_that_the_page_repeats_stays_out_of_the_store(open_web, s
     assert files and not any(secret.encode() in file.read_bytes() for file in files)
 
 
+async def test_a_session_in_a_folders_name_is_not_kept_in_its_links(web, serve):
+    site = await serve({"*": fixed(page("Shop", f'<p>{FACT} <a href="till">Pay</a></p>' * 20))})
+    task, session = web.task("t"), "9F2c41d07be35a68"
+    assert session in (await task.read(f"{site.origin}/shop;jsessionid={session}/cart")).text
+    [entry] = task.ledger
+    assert "/till" in entry.text and session not in entry.text
+
+
 async def test_a_link_is_followed_as_it_was_shown(open_web, serve):
     links = "".join(f'<p>{FACT} <a href="part-{n}.html#top">Part {n}</a></p>' for n in range(20))
     site = await serve({"*": fixed(page("Guide", links))})

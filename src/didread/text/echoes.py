@@ -77,4 +77,7 @@ def _parts(url: str) -> Iterator[tuple[str, str, str, str]]:
         if at < 0:
             return
         name = before[max(map(before[:-1].rfind, "/?&;#")) + 1 :]
-        yield name, bare[start:at], "", mark
+        yield name, (secret := bare[start:at]), "", mark
+        # In /shop;jsessionid=…/cart, each relative link repeats only the part before the slash.
+        if before.endswith(f";{name}") and "/" in secret:
+            yield name, secret.partition("/")[0], "", mark
