@@ -191,9 +191,10 @@ async def test_a_secret_that_the_page_repeats_stays_out_of_the_store(open_web, s
 
 
 async def test_a_session_in_a_folders_name_is_not_kept_in_its_links(web, serve):
-    site = await serve({"*": fixed(page("Shop", f'<p>{FACT} <a href="till">Pay</a></p>' * 20))})
     task, session = web.task("t"), "9F2c41d07be35a68"
-    assert session in (await task.read(f"{site.origin}/shop;jsessionid={session}/cart")).text
+    path = f"/shop;jsessionid={session}/cart"
+    site = await serve({path: fixed(page("Shop", f'<p>{FACT} <a href="till">Pay</a></p>'))})
+    assert session in (await task.read(site.origin + path)).text
     [entry] = task.ledger
     assert "/till" in entry.text and session not in entry.text
 
