@@ -153,3 +153,11 @@ def test_what_was_shown_long_ago_still_counts():
         "name_not_found",
         "quote_not_found",
     ]
+
+
+def test_an_old_page_still_backs_a_figure_after_many_that_are_in_none():
+    later = [{"url": f"{OTHER}/{n}", "grade": "full", "text": FERRY * 50} for n in range(100)]
+    invented = [str(n) for n in range(7001, 7400, 10)]
+    answer = "\n\n".join(f"The tower is {height} metres tall." for height in [*invented, "41"])
+    verdict = check(answer, Ledger([ENTRIES[0], *later]))
+    assert [f.subject for f in verdict.findings if f.kind == "figure_not_found"] == invented

@@ -24,6 +24,7 @@ from didread.values.ledger import Entry, Grade
 _LEAST_INDEXED = 250_000  # characters
 _INDEXED_A_CHARACTER = 40  # of the answer
 _LEAST_A_PAGE = 500  # what even an empty page costs to go through
+_MOST_SCANS = 30  # in vain, which cost about as much as listing the distinct words
 _MOST_HOLDERS = 12  # the pages that are tried for one term or figure
 
 _DIGIT_RUN = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
@@ -43,6 +44,7 @@ class Shelf:
         self.pages = [source for source in record.sources if source in at_hand]
         self.read = [source for source in self.pages if source.was_read]
         self._older = [source for source in record.sources if source not in at_hand]
+        self._in_no_older: set[str] = set()
 
     @property
     def is_all_indexed(self) -> bool:
@@ -60,7 +62,30 @@ class Shelf:
 
     def older_with(self, text: str) -> Iterator[Source]:
         """The pages that are not indexed, and have these very characters."""
-        return (page for page in self._older if any(text in entry.text for entry in page.entries))
+        if text in self._in_no_older:
+            return
+        is_found = False
+        if len(self._in_no_older) < _MOST_SCANS or all(
+            w in self._older_words for w in text.split()
+        ):
+            for page, shown in self._older_texts:
+                if text in shown:
+                    is_found = True
+                    yield page
+        if not is_found:
+            self._in_no_older.add(text)
+
+    @cached_property
+    def _older_texts(self) -> list[tuple[Source, str]]:
+        return [(page, entry.text) for page in self._older for entry in page.entries]
+
+    @cached_property
+    def _older_words(self) -> str:
+        """Each once: far less to scan, for an answer with many words that are in no page."""
+        distinct: set[str] = set()
+        for _, text in self._older_texts:
+            distinct.update(text.split())
+        return " ".join(distinct)
 
     def closest(self, wanted: Wanted, most: int) -> list[Source]:
         """The pages that hold the most of a claim's terms."""
