@@ -71,6 +71,23 @@ def test_key_facts_above_the_prose_stay(hero, head):
     assert FACT in text and "Tickets: $12" in text
 
 
+PITCH = f"<h2>Why visit</h2><p>{FACT}, and the lamp has burned on every night since then.</p>"
+
+
+def test_a_second_copy_for_phones_is_shown_once():
+    copies = f'<div class="wide">{PITCH}</div><div class="narrow">{PITCH}</div>'
+    result = didread.parse(site(f"<article>{STORY}{prose(4)}{copies}{prose(8)}</article>"), url=URL)
+    assert (result.text.count(FACT), result.whole_text.count(FACT)) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    "again", ['<h2>The new light</h2><div class="b">{}</div>', "<blockquote>{}</blockquote>"]
+)
+def test_words_that_are_repeated_on_purpose_stay(again):
+    html = f"<article>{STORY}{prose(4)}{PITCH}{again.format(PITCH)}{prose(8)}</article>"
+    assert didread.parse(site(html), url=URL).text.count(FACT) == 2
+
+
 def test_a_short_page_keeps_all_but_its_menus():
     body = page("Hours", '<p>Open 9 to 5.</p><div class="share">Closed Mondays</div>')
     assert didread.parse(body, url=URL).text == "# Hours\n\nOpen 9 to 5.\n\nClosed Mondays"

@@ -1,11 +1,11 @@
-"""From the model's chances to the blocks that are kept. Every rule here only adds."""
+"""From the model's chances to the blocks that are kept. The rules only add, but for copies."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from didread.content.html.layout import EMBEDDED, LANDMARKS, TAB_PANEL, BlockKind
-from didread.content.selection import Choice, apparatus, region
+from didread.content.selection import Choice, apparatus, copies, region
 from didread.content.selection.forest import Floats
 from didread.content.selection.model import Model
 from didread.content.selection.survey import Mask, Survey, numbered
@@ -14,10 +14,11 @@ _SURE = 0.9  # enough to keep a link that lies outside a manual's region
 _UNSURE = 0.5  # a block with a better chance than this is always kept
 _BESIDE_SURE_PROSE = 0.4
 _LIKELY_ENOUGH = 0.35
-_CONCEIVABLE = 0.1
+_CONCEIVABLE = 0.2
 _A_MANUAL = 0.3
 _SHARE_OF_PROSE, _SHARE_OF_SCRAPS = 0.05, 0.02
 _A_PARAGRAPH = 150  # characters
+_LONGEST_LEAD = 300  # characters
 _A_WINDOW = 8000  # characters
 
 
@@ -37,7 +38,8 @@ def choose(page: Survey, model: Model) -> Choice:
             kept |= rule(page, chances, kept)
         kept |= apparatus.references(page, kept)
     kept |= apparatus.notices(page, kept)
-    return Choice(kept.tolist(), _may_lack_content(page, chances, kept))
+    once = kept if is_manual else kept & ~copies.found(page, kept)
+    return Choice(once.tolist(), _may_lack_content(page, chances, kept))
 
 
 def _may_lack_content(page: Survey, chances: Floats, kept: Mask) -> bool:
@@ -77,7 +79,12 @@ def _lead(page: Survey, chances: Floats, kept: Mask) -> Mask:
     # In a news story or a post, that is also where the byline, a teaser and a caption are.
     may_be_credit = (page.inline_count > 0) | (page.pictures > 0) | (page.prose > 0)
     least = np.where(may_be_credit & ("article" in page.types), _LIKELY_ENOUGH, _CONCEIVABLE)
-    return after & (at < prose_starts) & (chances > least) & (page.headline_fit > 0)
+    lead: Mask = after & (at < prose_starts) & (chances > least) & (page.headline_fit > 0)
+    lead &= page.linked < page.length / 2
+    # A long run of doubtful scraps is a shop's filters or a banner. Of those, facts have figures.
+    if page.length[lead & ~kept].sum() > _LONGEST_LEAD:
+        lead[lead] = [any(map(str.isdigit, page.texts[n][:100])) for n in at[lead].tolist()]
+    return lead
 
 
 def _listings(page: Survey, chances: Floats, kept: Mask) -> Mask:
