@@ -201,7 +201,8 @@ def _has_reading(reading: Reading, unit: str, is_rough: bool, shown: Numbers) ->
 def _slack(reading: Reading, is_rough: bool) -> float:
     """How far from it a figure may be, and still have been rounded to it."""
     if is_rough:
-        return min(reading.step, reading.value / 5)
+        to_a_five = 2.5 if reading.value % 5 == 0 and not reading.is_year else 0
+        return min(max(reading.step, to_a_five), reading.value / 5)
     return min(reading.step / 2, max(reading.value * _UNHEDGED_ROUNDING, 0.5 * reading.scale))
 
 

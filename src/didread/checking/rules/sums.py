@@ -12,6 +12,7 @@ from didread.checking.answer.document import Document, Sentence
 from didread.checking.answer.layout import Shape
 from didread.checking.evidence.numbers import Number, Reading, numbers_in, spelled_numbers_in
 from didread.checking.evidence.passages import fold_in_place
+from didread.checking.wording import load
 
 _MOST_OPERANDS = 8
 _LONGEST_COLUMN = 30
@@ -107,6 +108,11 @@ def _results(operands: list[Number], unit: str) -> Iterator[float]:
     values = [(value, its_unit) for value, its_unit in values if value not in (0, 1)]
     alike = [value for value, its_unit in values if its_unit == unit]
     yield from list(accumulate(alike))[1:]
+    for first, second, factor, offset in load("numbers")["conversions"]:
+        if unit == second:
+            yield from (v * factor + offset for v, its_unit in values if its_unit == first)
+        if unit == first:
+            yield from ((v - offset) / factor for v, its_unit in values if its_unit == second)
     if unit == "percent":
         yield from (100 - value for value in alike)
     elif unit == "money":
