@@ -140,6 +140,7 @@ def test_a_placeholder_in_the_content_is_doubted_and_worth_rendering(html):
     [
         "<h2>Loading</h2><p>Loading the hold takes a day...  or two, if the crane is out.</p>",
         "<p>Write <code>{{ price }}</code> to show it.</p><pre>Loading...</pre>",
+        "<p>Put {{name}} in your e-mail template to greet each guest.</p>",
         '<div class="likes-widget">Loading...</div>',
     ],
 )

@@ -117,6 +117,9 @@ def test_accuracy_holds_on_the_fold_that_training_never_saw(corpus, least):
         "Correction: an earlier version gave the wrong year.",
         "This guidance was withdrawn on 3 March 2026",
         "An Author Correction to this article was published in May.",
+        "This article has a correction.",
+        "Please see the retraction notice.",
+        "Update, 4 May: We misstated the number of boats.",
     ],
 )
 @pytest.mark.parametrize(

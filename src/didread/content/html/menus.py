@@ -25,6 +25,8 @@ _NOTICES = (
     "ITHDRAWN",
     "orrection:",
     "orrection to",
+    "a correction",
+    "misstated",
     "rratum",
     "of concern",
 )

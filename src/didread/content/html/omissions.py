@@ -33,6 +33,9 @@ _WAITING = re.compile(
     r"|Loading|Please wait)[*_]{0,2}(?= \||$)"
 )
 _UNFILLED = re.compile(r"`[^`]*+`|(\{\{ ?[a-zA-Z_$][^{}=\n]{0,80}\}\})")
+_OF_TEMPLATES = re.compile(
+    r"placeholder|(?:the|a) variable(?! \w)|merge (?:tag|field)|(?:your|the) [\w-]{0,12} ?template"
+)
 _WIDGET = re.compile(r"like|comment|disqus|shar[ei]|advert|\bads?\b|related|more", re.IGNORECASE)
 _LONGEST_WAIT = 80
 
@@ -116,7 +119,8 @@ def _has_placeholder(blocks: list[Block], kept: list[bool], scripted: bool) -> b
             if is_plain and _is_among_content(blocks, kept, at):
                 return True
         elif "{{" in block.text and _is_among_content(blocks, kept, at):
-            unfilled |= any(_UNFILLED.findall(block.markdown))
+            is_explained = _OF_TEMPLATES.search(_UNFILLED.sub("", block.text))
+            unfilled |= any(_UNFILLED.findall(block.markdown)) and not is_explained
     return unfilled and not _is_about_templates(blocks)
 
 

@@ -14,7 +14,15 @@ from didread.content.selection.survey import Mask, Survey
 
 _STEMS = (
     *("retract", "withdraw", "correct", "errat", "corrigend", "concern", "clarif", "editor"),
-    *("amended", "supersed", "deprecat", "no longer", "earlier version", "previous version"),
+    *(
+        "misstated",
+        "amended",
+        "supersed",
+        "deprecat",
+        "no longer",
+        "earlier version",
+        "previous version",
+    ),
     *("korrektur", "berichtigung", "zurückgezogen", "rectifica", "rétract", "correcci"),
 )
 _LABEL = (
@@ -30,6 +38,8 @@ _NOTICE = re.compile(
     r"(?:(?:has|have) been|was|were|is) (?:\w{1,12} )?"
     r"(?:retracted|withdrawn|corrected|amended|superseded|deprecated|no longer|updated to correct)"
     rf"|\ban? (?:\w{{1,12}} )?(?:{_LABEL}) (?:to|for|of|on|has been|was) "
+    rf"|\bthis \w{{1,12}} has (?:an? )?(?:{_LABEL})\b|\b(?:retraction|withdrawal) notice\b"
+    r"|^\W{0,3}updated?\b.{0,120} misstated "
     r"|\b(?:earlier|previous) version of this|\b(?:artikel|beitrag) wurde zurückgezogen"
 )
 _LONGEST_NOTICE = 1500
