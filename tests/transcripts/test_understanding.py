@@ -1,6 +1,8 @@
 """Calls and answers in unusual places are read, or else the run is not audited. None passes."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -178,3 +180,11 @@ def test_an_adk_session(audit_of):
         {"id": "s", "state": {}, "events": [*events, events[-1] | {"partial": True}]}
     )
     assert (audited.answer, grades(audited)) == (BLUFF, [(OTHER, "failed", "HTTP_403")])
+
+
+def test_judging_text_loads_no_html_parser_and_no_event_loop():
+    program = (
+        "import sys, didread.hosts.review, didread.content.walls as walls; walls.load();"
+        "sys.exit(' '.join({'turbohtml', 'asyncio'} & set(sys.modules)) or 0)"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)

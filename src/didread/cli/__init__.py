@@ -60,8 +60,6 @@ def didread() -> None:
 
 
 def run() -> None:
-    # numpy would start a thread for each core, for linear algebra that didread never does.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # pages hold more than a legacy code page can
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
+from collections import deque
 from collections.abc import Iterable, Sequence
 
 from didread.text import urls
@@ -16,6 +17,7 @@ CREATE INDEX by_grade ON entries (grade);
 CREATE TABLE pages (page TEXT, digest INTEGER, entry INTEGER, PRIMARY KEY (page, digest));
 CREATE TABLE passed (page TEXT, how TEXT, PRIMARY KEY (page, how)) WITHOUT ROWID;
 """
+_RECENT = 20  # entries of earlier turns that every check gets, whatever the answer names
 _MOST_MATCHES = 20
 _SEARCHED_BACK = 1_000_000  # characters: about what a model's context holds
 
@@ -27,12 +29,14 @@ class Archive:
         self._db = sqlite3.connect("")  # a private file, which SQLite deletes
         self._db.executescript(_SCHEMA)
         self._size = 0  # in characters; an entry's id is the size once it is in
+        self._recent: deque[tuple[int, Entry]] = deque(maxlen=_RECENT)
 
     def add(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
             grade = entry.grade if entry.url else f"{entry.grade} search"
             row = json.dumps(entry.to_json())
             self._size += len(row)
+            self._recent.append((self._size, entry))
             self._db.execute("INSERT INTO entries VALUES (?, ?, ?)", (self._size, grade, row))
             # The same thing shown again takes the earlier one's place.
             digest = hash((entry.grade, entry.text))
@@ -51,8 +55,8 @@ class Archive:
     def about(self, url: str) -> Found:
         return self._select("id IN (SELECT entry FROM pages WHERE page = ?)", [_key(url)])
 
-    def latest(self, count: int) -> Found:
-        return self._select("1", [], count)
+    def latest(self) -> Found:
+        return dict(self._recent)
 
     def last_gap(self) -> Found:
         """The latest search whose hits were not kept."""

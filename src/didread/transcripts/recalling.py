@@ -18,7 +18,6 @@ from didread.transcripts.grading import passing
 from didread.transcripts.passed_by import PassedBy
 from didread.values.ledger import Entry, Grade, Ledger
 
-_RECENT = 20  # entries of earlier turns that every check gets, whatever the answer names
 _WORDS_NOT_FOUND = (
     Kind.QUOTE_NOT_FOUND,
     Kind.FIGURE_NOT_FOUND,
@@ -42,7 +41,7 @@ class Recall:
     def check(self, said: list[Any]) -> tuple[Verdict, Ledger]:
         answer = checking.answer_text(said)
         named = passing.links_in(answer)
-        earlier = self.archive.latest(_RECENT) | self.archive.last_gap() | self._about(named)
+        earlier = self.archive.latest() | self.archive.last_gap() | self._about(named)
         verdict, ledger = self._against(said, earlier, named)
         unseen = [c.url for c in verdict.citations if c.grade is None and c.url not in named]
         further = self._about(unseen)
@@ -54,7 +53,7 @@ class Recall:
         return verdict, ledger
 
     def recent(self) -> Ledger:
-        return self._ledger(self.archive.latest(_RECENT), [])
+        return self._ledger(self.archive.latest(), [])
 
     def _about(self, links: list[str]) -> Found:
         return {n: entry for url in links for n, entry in self.archive.about(url).items()}

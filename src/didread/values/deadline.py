@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-import asyncio
 import time
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import asyncio
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,4 +28,6 @@ class Deadline:
 
     def enforced(self) -> asyncio.Timeout:
         """A context that raises `TimeoutError` when the time is up."""
+        import asyncio  # slow to load, and a hook has no use for it
+
         return asyncio.timeout(self.left)

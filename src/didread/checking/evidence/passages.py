@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, pairwise
 
 from didread.checking.evidence.numbers import Numbers
@@ -18,6 +18,7 @@ _WORTH_ADDING = 0.2  # of a claim's weight
 _SHORT_TEXT = 3000
 _CONTEXT = 30
 _MOST_HITS = 20
+_LONGEST_KEPT = 40_000  # characters
 
 _MARKUP = re.compile(
     r"\]\((?:[^\s()]|\([^\s()]{0,200}\)){0,2000}+(?: \"[^\"\n]{0,200}\")?\)"
@@ -142,6 +143,14 @@ class Shown:
                 starts.append(self.text.rfind(" ", limit - 80, limit) + 1 or limit)
             starts.append(end)
         return starts
+
+
+def prepared(text: str) -> Shown:
+    """Each answer of a conversation is checked against much the same pages as the one before."""
+    return _kept(text) if len(text) <= _LONGEST_KEPT else Shown(text)
+
+
+_kept = lru_cache(maxsize=48)(Shown)
 
 
 def _are_in_order(pieces: list[str], text: str) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from didread.checking.evidence.numbers import Numbers
-from didread.checking.evidence.passages import Shown
+from didread.checking.evidence.passages import Shown, prepared
 from didread.text import urls, words
 from didread.values.codes import Code
 from didread.values.ledger import Entry, Grade, Ledger
@@ -112,7 +112,8 @@ class Source:
         # Snippets go last, so that they neither part two windows nor win a tie as evidence.
         entries.sort(key=lambda entry: entry.grade is Grade.SNIPPET)
         titles = dict.fromkeys(entry.title for entry in entries)
-        return Shown("\n".join(filter(None, [*dict.fromkeys(e.text for e in entries), *titles])))
+        texts = dict.fromkeys(entry.text for entry in entries)
+        return prepared("\n".join(filter(None, [*texts, *titles])))
 
     @cached_property
     def address(self) -> Numbers:
