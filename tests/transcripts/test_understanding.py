@@ -62,6 +62,21 @@ def test_tagged_calls_and_results_pair_up_in_order(audit_of):
         (chat(("assistant", '[TOOL_CALLS][{"name": "visit"}]')), "TOOL_CALLS"),
         (chat(("assistant", f"<web_fetch>\n<url>{OTHER}</url>\n</web_fetch>")), "web_fetch"),
         (chat(("assistant", "Looking."), ("user", "Observation: 403")), "a result with no call"),
+        *(
+            (chat(("assistant", call), ("user", "Error: 403")), "visit")
+            for call in (
+                json.dumps({"action": "visit", "url": OTHER}),
+                f"I will look.\n```json\n{CALL}\n```",
+                f'[visit(url="{OTHER}")]',
+                f"<go_visit><url>{OTHER}</url></go_visit>",
+                f'<code>\nprint(visit_webpage("{OTHER}"))\n</code>',
+            )
+        ),
+        (around({"role": "assistant", "content": [json.loads(CALL)]}), "visit"),
+        (around({"role": "assistant", "content": "So.", "actions": [json.loads(CALL)]}), "visit"),
+        (around({"role": "browser.open", "content": "403"}), "browser.open"),
+        (lines(chat()[:1], [{"type": "fetch", "url": OTHER, "status": 403}], chat()[1:]), "fetch"),
+        (lines(REFUSED) + '{"role": "assistant", "content": "So.",}\n', "last line"),
         (chat(("ipython", "403")), "ipython"),
         (around({"role": "assistant", "content": [{"toolUse": {"name": "visit"}}]}), "toolUse"),
         (around({"role": "assistant", "content": "", "toolCalls": [{"id": 1}]}), "toolCalls"),
@@ -79,11 +94,26 @@ def test_a_call_that_cannot_be_read_is_named(run, named, audit_of):
 
 
 @pytest.mark.parametrize(
-    "answer", ["Qwen writes `<tool_call>` tags.", f"So:\n```\n<tool_call>{CALL}</tool_call>\n```"]
+    "answer",
+    [
+        "Qwen writes `<tool_call>` tags.",
+        f"So:\n```\n<tool_call>{CALL}</tool_call>\n```",
+        f"Send this:\n```json\n{CALL}\n```",
+        "It returns a List<function>.",
+        "Action: update(config) before Friday.",
+        "<search>\n<form></form>\n</search>",
+    ],
 )
 def test_an_answer_about_calls_is_no_call(answer, audit_of):
     [audited] = audit_of([*chat()[:1], {"role": "assistant", "content": answer}])
     assert audited.answer == answer
+
+
+@pytest.mark.parametrize(
+    "code", [f'js\nfetch("{URL}")', f'json\n{{"name": "web-app", "homepage": "{URL}"}}']
+)
+def test_code_that_the_user_asked_for_is_no_call(code, audit_of):
+    assert len(audit_of(chat(("assistant", f"```{code}\n```"), ("user", "Thanks.")))) == 2
 
 
 def test_a_hosts_settings_are_no_run(audit_of):

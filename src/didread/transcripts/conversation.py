@@ -97,7 +97,7 @@ def last_answer(steps: Iterable[Step]) -> Audited | None:
                 conversation.next_turn()
             conversation.follow(GAP if isinstance(step, Unread) else step)
             conversation.turn.add_opaque(conversation.grader.saved.all_opened())
-        conversation.turn.is_unread = False
+        conversation.turn.is_unread, conversation.turn.like_a_call = False, ""
         return next(conversation.end_turn(), None)
     finally:
         conversation.archive.close()
@@ -119,6 +119,7 @@ class _Conversation:
         self.overdue: dict[str, Request] = {}  # calls that outlived their turn
         self.just_failed: list[str] = []  # in the last turn
         self.called = self.used_web = self.answered = False
+        self._calls_in_words = False  # then we cannot tell where a turn ends
 
     def follow(self, step: Step) -> None:
         turn = self.turn
@@ -191,6 +192,10 @@ class _Conversation:
         turn = self.turn
         for _, request in turn.calls:
             self._record(grader.not_kept(request))
+        if turn.like_a_call and not (last or self.called):  # the next prompt is its result
+            self._cannot_read(turn.like_a_call)
+            self._calls_in_words = True
+        self.turn.is_unread |= self._calls_in_words
         said = turn.answer
         call = None if said or self.answered or not turn.used_web else turn.last_call
         if call and call.may_hold_an_answer:

@@ -16,7 +16,7 @@ from didread.text import untrusted_json
 
 LARGEST_RECORD = 256_000_000  # characters
 
-DAMAGED = object()  # stands for a line that is not JSON, unless it is the last
+DAMAGED = object()  # stands for a line that is not JSON, unless it may be half written
 
 # Not the framing of a stream, nor what a program printed between its records.
 _MEANT_AS_A_RECORD = re.compile(r'^\W*\{|":')
@@ -41,14 +41,14 @@ def in_stream(stream: IO[bytes]) -> Iterator[object]:
 
 
 def in_lines(lines: Iterable[str]) -> Iterator[object]:
-    record = None
-    for line in lines:
-        if not _MEANT_AS_A_RECORD.search(line):
-            continue
+    record, line = None, ""
+    for line in filter(_MEANT_AS_A_RECORD.search, lines):
         if record is DAMAGED:
             yield DAMAGED
         if (record := _parsed(line.removeprefix("data:"))) is not DAMAGED:
             yield record
+    if record is DAMAGED and line.endswith("}\n"):
+        yield DAMAGED
 
 
 def _lines(file: TextIO) -> Iterator[str]:

@@ -30,6 +30,7 @@ class Said:
 
     blocks: list[Any]
     whole: bool = False  # it stands for all that was said since the last call
+    like_a_call: str = ""  # what in it may be a call, if a reply follows
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,7 @@ class Turn:
     used_web: bool = False
     has_delegated: bool = False  # a sub-agent's calls are on record, so its report adds none
     is_unread: bool = False
+    like_a_call: str = ""  # in the last words
     _named: dict[str, Request] = field(default_factory=dict)  # calls with no reply yet, by id
     _unnamed: list[Request] = field(default_factory=list)
     _said: list[Any] = field(default_factory=list)
@@ -51,6 +52,7 @@ class Turn:
         if checking.answer_text(said.blocks).strip() and (said.whole or self.superseded):
             self._said, self.superseded = [], False
         self._said += said.blocks
+        self.like_a_call = said.like_a_call
         self._spoke_last |= not (self.superseded and self._handed)
 
     def open(self, call: ToolCall, request: Request) -> None:

@@ -25,7 +25,7 @@ from didread.transcripts.formats import (
     streams,
     unread,
 )
-from didread.transcripts.steps import GAP, Restart, Step
+from didread.transcripts.steps import GAP, Restart, Step, Unread
 
 _MOST_UNKNOWN = 2000  # records that may go by before the first that we know
 
@@ -70,7 +70,7 @@ def steps_in(path: Path) -> Iterator[Step]:
             if last and not exchanges.continues(whole, last):
                 yield from (*last, Restart())
             known, last = True, whole
-        elif calls := unread.calls_in(record):
+        elif calls := (unread.calls_among_messages if known else unread.calls_in)(record):
             yield from (*last, *[Restart()] * bool(last), *calls)
             known, last = True, []
         if not known and number > _MOST_UNKNOWN:
@@ -79,6 +79,8 @@ def steps_in(path: Path) -> Iterator[Step]:
         names = ", ".join(row.name for row in FORMATS)
         raise UsageError(f"unknown format (those known are {names})")
     yield from last
+    if damaged:
+        yield Unread("a last line that is not JSON")
 
 
 def _unlisted(found: Iterable[object]) -> Iterator[object]:

@@ -40,7 +40,7 @@ def said(content: Any) -> Iterator[Step]:
                 yield _reply(id, block)
             case _:
                 steps = responses.read(block)
-                yield from unread.calls_in(block) if steps is None else steps
+                yield from unread.calls_among_messages(block) if steps is None else steps
 
 
 def heard(content: object) -> list[Step]:

@@ -18,7 +18,7 @@ from didread.transcripts.formats import (
     unread,
     vercel,
 )
-from didread.transcripts.outputs import decoded, fields_of, text_of
+from didread.transcripts.outputs import decoded, fields_of, objects_in, text_of
 from didread.transcripts.steps import GAP, Aside, Graded, Prompt, Step, ToolCall, ToolResult, Unread
 
 Reader = Callable[[object], list[Step] | None]  # None for a record of some other format
@@ -56,7 +56,9 @@ def message(record: object) -> list[Step] | None:
         return None
     steps = list(tagged.read(steps))
     if steps and not _has_calls(steps):
-        steps += unread.calls_in({k: v for k, v in fields_of(record).items() if k not in _READ})
+        steps += unread.calls_among_messages(
+            {k: v for k, v in fields_of(record).items() if k not in _READ}
+        )
     return steps
 
 
@@ -65,7 +67,12 @@ def conversation(record: object) -> list[Step]:
     if all(isinstance(step, Prompt | Aside) for step in steps):
         return []
     # Calls that are kept apart from the messages.
-    return steps if _has_calls(steps) else [*unread.calls_in(record), *steps]
+    if not _has_calls(steps):
+        return [*unread.calls_in(record), *steps]
+    made = {step.name for step in steps if isinstance(step, ToolCall)}
+    apart = objects_in(fields_of(record).get("intermediate_steps"))
+    others = [call["tool"] for call in apart if isinstance(call.get("tool"), str)]
+    return [*(Unread(str(name)) for name in others if name not in made), *steps]
 
 
 def _has_calls(steps: list[Step]) -> bool:
@@ -118,7 +125,7 @@ def _part(whole: dict[str, object], key: str, depth: int) -> Iterable[Step]:
 
 
 def _unknown(item: object) -> list[Step]:
-    return unread.calls_in(item) if message(item) is None else []
+    return unread.calls_among_messages(item) if message(item) is None else []
 
 
 def _leaves_results_out(request: dict[str, object]) -> bool:

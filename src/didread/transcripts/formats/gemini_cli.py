@@ -59,7 +59,9 @@ class Session:
                 return []
             case {"response": str(answer), "stats": {"tools": {"totalCalls": calls}}}:
                 return [Restart(), Unread("stats.tools") if calls else words(answer)]
-            case {"type": str(), "timestamp": _}:
+            case {"type": str(), "timestamp": _} | {"tool_id": _} | {"delta": True}:
+                return _streamed(record)
+            case {"type": "init", "session_id": _}:
                 return _streamed(record)
         return None
 

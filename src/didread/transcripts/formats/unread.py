@@ -9,6 +9,7 @@ import re
 from functools import lru_cache
 
 from didread.text import tool_names
+from didread.transcripts.outputs import fields_of, objects_in
 from didread.transcripts.steps import Step, Unread
 
 _OF_A_CALL = (
@@ -21,10 +22,12 @@ _HOLDS_CALLS = re.compile(
 _NAMES_A_CALL = re.compile(r"(?:\w+ )*tool (?:name|input|(?:call|use) id)|action input|observation")
 _KIND_OF_CALL = re.compile(
     rf"{_OF_A_CALL}(?: \w+)*|tool(?! (?:reference|approval))(?: \w+)*|(?:\w+ )+call(?: \w+)?"
-    r"|ipython|observation|environment|action|web (?:search|fetch)(?: \w+)*"
+    r"|browser(?: \w+)?|ipython|observation|environment|action|web (?:search|fetch)(?: \w+)*"
 )
 _KINDS = ("type", "role", "kind", "part_kind", "event", "from", "sender", "source")
 _ARGUMENTS = {"args", "arguments", "input", "parameters", "params"}
+_NAMES = ("name", "function name", "type", "role", "event")
+_OUTCOMES = {"output", "result", "body", "content", "error", "status"}
 _NOT_EVENTS = ("tools", "functions", "tool_choice", "toolChoice", "usage", "properties")
 
 
@@ -39,6 +42,27 @@ def calls_in(value: object) -> list[Step]:
                 return [Unread(sign)]
             stack += (inner for key, inner in value.items() if key not in _NOT_EVENTS)
     return []
+
+
+def calls_among_messages(value: object) -> list[Step]:
+    """Beside what is known to be a run, less will do than in a file that may be anything."""
+    if calls := calls_in(value):
+        return calls
+    hint = next(filter(None, map(_hint, objects_in(value))), "")
+    return [Unread(hint)] if hint else []
+
+
+def _hint(fields: dict[str, object]) -> str:
+    """A name with arguments that are no schema, or an event with the page that it got."""
+    named = {_words(str(key)): value for key, value in fields.items()}
+    name = next((named[key] for key in _NAMES if isinstance(named.get(key), str)), "")
+    given = next((named[key] for key in _ARGUMENTS if named.get(key)), None)
+    is_schema = "description" in named or not {"type", "properties"}.isdisjoint(fields_of(given))
+    has_outcome = not _OUTCOMES.isdisjoint(named)
+    if given and not is_schema and (has_outcome or named.keys() & {"name", "function name"}):
+        return str(name)
+    is_a_read = "url" in named and has_outcome and tool_names.READS.search(_words(str(name)))
+    return str(name) if is_a_read else ""
 
 
 def _sign(fields: dict[str, object]) -> str:
