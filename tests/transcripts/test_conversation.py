@@ -134,6 +134,7 @@ def shell(command, output):
         (URL, fetches(f"https://web.archive.org/web/2024/{URL}"), True),
         (URL, fetches(f"{URL}.md"), True),
         (URL, shell(f"curl -s {URL}", f"<title>Opening hours</title>{PAGE}"), True),
+        (URL, shell(f"curl -s {URL}", f"<title>Security | Harbour</title>{PAGE}"), True),
         (URL, shell(f"curl -s {URL}", "<html><title>403 Forbidden</title>"), False),
         (URL, shell(f"curl -sI {URL}", "HTTP/2 403\nserver: x"), False),
         (URL, calls("browser_navigate", {"url": URL}, "- Page Title: Just a moment..."), False),

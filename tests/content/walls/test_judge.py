@@ -61,6 +61,18 @@ def test_a_front_page_of_links_is_a_page_whatever_is_in_its_corner(aside, words)
     assert not read("Fernhollow: gardens, news and more", body).is_error
 
 
+@pytest.mark.parametrize(
+    "corner",
+    [
+        "<form><input name=u><input type=password><button>Log in</button></form>",
+        "<p>We use cookies to improve your experience. Accept all</p>",
+    ],
+)
+def test_a_small_front_page_is_not_refused_for_its_corner(corner):
+    items = links(["Wool jumper, pattern", "Felt slippers, size"], 24)
+    assert not read("Fernhollow", f'{items}{corner}<script src="/a.js"></script>').is_error
+
+
 def test_a_page_that_shows_a_vendors_mark_is_not_that_vendors_wall():
     text = "<p>The script keeps its settings in <code>window._cf_chl_opt</code>, as seen below.</p>"
     assert didread.parse(page("Notes on a script", text + prose(3)), url=URL).status == "ok"
@@ -82,6 +94,7 @@ def test_a_holding_notice_in_plain_words_is_at_least_doubted():
     [
         ("fixed the file not found error", None),
         ("v2: no more access denied errors on start", None),
+        ("# Login\n\nRun `quill login` and paste your token.", None),
         ("alpha beta", None),
         ("id,town\n1,Oslo", None),
         ("404", None),

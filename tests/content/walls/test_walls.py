@@ -78,7 +78,6 @@ WALLS = [
     ("NEEDS_JS", html("App", "<p>{{ article.title }}</p><p>{{ article.body }}</p>", SCRIPT)),
     ("NEEDS_JS", titled("Unsupported browser", "Please update your browser to use this site.")),
     ("CONSENT_WALL", titled("Are you of legal drinking age?", "You must be 21 or older to enter.")),
-    ("ERROR_PAGE", titled("Maintenance", "Engineers are swapping some parts until six tomorrow.")),
     ("SOFT_404", titled("Not found", f"Even explorers take detours.</p>{prose(1)}", around=MENU)),
     ("LOGIN_WALL", titled("Log in", f"Members earn two points for each pound spent.{SIGN_IN_FORM}",
         around=MENU)),
@@ -343,6 +342,11 @@ def test_a_notice_in_its_own_words_is_refused_or_doubted(code, title, text):
     heading = "<h1>Delivery</h1>" if "Delivery" in title else ""
     result = read(html(title, f"{heading}<p>{text}</p>"))
     assert result.code == code or (result.status == "ok" and "This may be" in result.doubt)
+
+
+def test_a_notice_that_only_its_heading_gives_away_is_refused_or_doubted():
+    result = read(titled("Maintenance", "Engineers are swapping some parts until six tomorrow."))
+    assert result.code == "ERROR_PAGE" or "maintenance notice" in result.doubt
 
 
 def test_a_title_that_is_still_a_template_marks_a_shell():

@@ -96,4 +96,6 @@ def _unescaped(page: Page) -> Page:
 def _bare_message(text: str) -> Failure | None:
     """A log or a program may well say "not found", so only a few lines can be a notice."""
     is_brief = len(text) < _LONGEST_MESSAGE and text.count("\n") < _MOST_MESSAGE_LINES
-    return Failure(code=code) if is_brief and (code := walls.notice_in(text)) else None
+    # A README is often served as plain text.
+    code = walls.notice_in(text, markdown.title(text)) if is_brief else None
+    return Failure(code=code) if code else None

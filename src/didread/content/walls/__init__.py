@@ -51,11 +51,11 @@ def judge(page: Page, evidence: Evidence) -> Parsed:
     return _with_refresh(parsed.holding(result), page, evidence)
 
 
-def notice_in(text: str) -> Code | None:
+def notice_in(text: str, title: str = "") -> Code | None:
     """The kind of wall that a bare message announces, if it is one."""
     if not prose.WORD.search(text):
         return None
-    suspicion = verdict.suspect(Texts.of(Page(text=text)), Evidence())
+    suspicion = verdict.suspect(Texts.of(Page(text=text), title), Evidence())
     return suspicion.code if suspicion.is_proven else None
 
 

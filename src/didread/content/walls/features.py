@@ -14,11 +14,11 @@ from didread.values.results import Page
 
 Features = dict[str, float]
 
-_ABSENT = -12.0  # the score of a text that the page does not have
+ABSENT = -12.0  # the score of a text that the page does not have
 _LONGEST_SENTENCE = 240
 _MOST_SENTENCES = 50  # from each of the main text and the whole
 _MOST_HEADINGS = 10
-_OUTRIGHT = slice(0, 5)  # of the kinds: real pages have the other three in their corners
+OUTRIGHT = slice(0, 5)  # of the kinds: real pages have the other three in their corners
 
 
 def features(page: Page, evidence: Evidence) -> Features:
@@ -60,7 +60,7 @@ def scored_sentences(texts: Texts) -> list[Sentence]:
 
 def _of_openings(of_openings: Floats, of_title: Floats) -> Features:
     whole, main, title, form = of_openings.tolist()
-    parts = of_title[:, NOTICE].tolist() or [_ABSENT]
+    parts = of_title[:, NOTICE].tolist() or [ABSENT]
     return {
         "notice_opening": whole[OPENING],
         "notice_main_opening": main[OPENING],
@@ -83,12 +83,12 @@ def _of_sentences(texts: Texts, sentences: list[Sentence], scores: Floats) -> Fe
     main = [each for each in dict.fromkeys(texts.main.sentences) if each in notice]
     body = [each for each in sentences if not each.level]
     paragraphs = [each for each in main if not (each.level or each.is_label)]
-    ranked = [*sorted(notice.values(), reverse=True), *[_ABSENT] * 3]
+    ranked = [*sorted(notice.values(), reverse=True), *[ABSENT] * 3]
     best = max(range(len(sentences)), key=lambda at: notice[sentences[at]], default=0)
     below = sentences[sentences.index(texts.heading) + 1 :] if texts.heading in notice else main
 
     def highest(some: list[Sentence]) -> float:
-        return max((notice[each] for each in some), default=_ABSENT)
+        return max((notice[each] for each in some), default=ABSENT)
 
     def other(some: list[Sentence]) -> float:
         return sum(each.size * (1 - chance[each]) for each in some)
@@ -100,14 +100,14 @@ def _of_sentences(texts: Texts, sentences: list[Sentence], scores: Floats) -> Fe
         "notice_best": ranked[0],
         "notice_second": ranked[1],
         "notice_third": ranked[2],
-        "notice_heading": notice.get(texts.heading, _ABSENT) if texts.heading else _ABSENT,
+        "notice_heading": notice.get(texts.heading, ABSENT) if texts.heading else ABSENT,
         "notice_any_heading": highest([each for each in sentences if each.level]),
         "notice_body": highest(body),
         "notice_paragraph": highest(paragraphs),
         "notice_main": highest(main),
         "notice_main_start": highest(main[:3]),
         "notice_below_heading": highest(below[:2]),
-        "notice_least": min((notice[each] for each in paragraphs), default=-_ABSENT),
+        "notice_least": min((notice[each] for each in paragraphs), default=-ABSENT),
         "notice_share": share(sentences),
         "notice_share_of_main": share(main),
         "notice_share_of_paragraphs": share(paragraphs),
@@ -118,7 +118,7 @@ def _of_sentences(texts: Texts, sentences: list[Sentence], scores: Floats) -> Fe
         "other_headings": sum(1 - chance[each] for each in sentences if each.level),
         "other_before_best": other(sentences[:best]),
         "other_after_best": other(sentences[best + 1 : best + 4]),
-        "explaining_best": float(scores[:, EXPLAINING].max(initial=_ABSENT)),
+        "explaining_best": float(scores[:, EXPLAINING].max(initial=ABSENT)),
         "explaining_count": float(_chances(scores[:, EXPLAINING]).sum()),
         "best_size": sentences[best].size if sentences else 0,
     }
@@ -130,8 +130,8 @@ def _of_kinds(of_openings: Floats, of_sentences: Floats) -> Features:
     strength = _shares(of_sentences[:, KIND]) * _chances(of_sentences[:, NOTICE, None])
     strongest, total = strength.max(0, initial=0), strength.sum(0)
     return {
-        "notice_outright": float(strength[:, _OUTRIGHT].sum(1).max(initial=0)),
-        "notice_outright_count": float(total[_OUTRIGHT].sum()),
+        "notice_outright": float(strength[:, OUTRIGHT].sum(1).max(initial=0)),
+        "notice_outright_count": float(total[OUTRIGHT].sum()),
         **{f"kind_opening_{k}": v for k, v in zip(KINDS, opening.tolist(), strict=True)},
         **{f"kind_best_{k}": v for k, v in zip(KINDS, strongest.tolist(), strict=True)},
         **{f"kind_count_{k}": v for k, v in zip(KINDS, total.tolist(), strict=True)},

@@ -11,6 +11,8 @@ from didread.transcripts.outputs import Output
 from didread.values.codes import Code
 
 _LONGEST_NOTICE = 1500  # a longer text that opens with "Error:" is a page about an error
+# One word and a site's name, as in "Security | Acme", is too little to tell a refusal by.
+_A_SUBJECT = re.compile(r"(?!Forbidden|Unauthori)[A-Za-z]++ (?:[-–—|·] |\()")
 _ACT = r"(?:fetch|retriev|load|read|scrap|crawl|extract|access|open|connect|search|get|visit|reach)"
 _NOTICE = re.compile(
     r"(?:# Untitled\s+|\[|<\w*error>|❌ ?)?(?:"
@@ -128,6 +130,8 @@ def opens_with_a_status(text: str) -> bool:
 
 def refusal_titled(title: str) -> Code | None:
     """A challenge, a denial or a missing page. Any other notice may be what an agent went for."""
+    if _A_SUBJECT.match(title):
+        return None
     code = judge_text(title, title=title, url="https://site.example/page").code
     return code if code in (Code.BOT_WALL, Code.DENIED, Code.SOFT_404) else None
 
