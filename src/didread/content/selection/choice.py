@@ -105,7 +105,8 @@ def _between_siblings(page: Survey, chances: Floats, kept: Mask) -> Mask:
     """A paragraph or an item that is built just like its siblings, when most of them are kept."""
     kin = numbered(page.parent[: page.size] * page.size + page.family)
     share = np.bincount(kin, kept * page.length)[kin] / np.bincount(kin, page.length)[kin]
-    return (share > 0.7) & (chances > _CONCEIVABLE) & (page.linked < page.length / 2)
+    is_alike: Mask = (share > 0.7) & (chances > _CONCEIVABLE) & (page.linked < page.length / 2)
+    return is_alike
 
 
 def _other_tabs(page: Survey, chances: Floats, kept: Mask) -> Mask:
