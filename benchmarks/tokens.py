@@ -41,18 +41,19 @@ def main():
     import didread
     from benchmarks import rivals
     from benchmarks.speed.site import real_pages
-    from didread.engine.views import window
+    from didread.engine.views import source_of, window
 
     bodies = real_pages()
     pages = [didread.parse(body, url=URL) for body in bodies]
+    sources = [source_of(p, whole=False) for p in pages if isinstance(p, didread.Page)]
     theirs = subprocess.check_output(
         [rivals.program("python"), "-P", __file__, "rivals"],
         input=pickle.dumps(bodies),
         env=rivals.environment(),
     )
     texts = {
-        "didread, first window": [window(page.text, 0, 8000).text for page in pages],
-        "didread, all windows": [page.text for page in pages],
+        "didread, first window": [window(source, 0, 8000).text for source in sources],
+        "didread, all windows": [source.text for source in sources],
         **json.loads(theirs),
     }
     tokenizer = Tokenizer.from_pretrained("openai-community/gpt2").compile()
