@@ -18,8 +18,6 @@ _SHORTEST_TITLE = 3
 _SHORTEST_START = 5  # letters of a site's name that may stand for all of it
 
 _WORD = re.compile(r"[a-z\d]+|[^\W_]")
-_CAPITALISED = re.compile(r"[A-Z][a-z]{1,20}+")
-_CAPITALISED_RUN = re.compile(r"[A-Z][a-z]{1,20}+(?: (?:of |for |and )?[A-Z][a-z]{1,20}+){2,4}")
 _TITLE_PART = re.compile(r" [|–—·-] ")
 _ENDINGS = frozenset({"com", "org", "net", "gov", "edu", "co", "ac", "or", "ne", "go"})
 
@@ -48,23 +46,11 @@ class Names:
         found = list(_WORD.finditer(fold_in_place(prose)))
         done = 0
         for first, word in enumerate(found):
-            if word.start() >= done and word[0][0] in self._openings:
-                run = found[first : first + _LONGEST_NAME]
-                if naming := self._longest(prose, run) or self._spelled_out(prose, word.start()):
+            if word.start() >= done and word[0] in self._openings:
+                naming = self._longest(prose, found[first : first + _LONGEST_NAME])
+                if naming:
                     done = naming.end
                     yield naming
-
-    def _spelled_out(self, prose: str, start: int) -> Naming | None:
-        """The Wall Street Journal is at wsj.com, and the New York Times at nytimes.com."""
-        initials = ""
-        title = _CAPITALISED_RUN.match(prose, start)
-        for word in _CAPITALISED.finditer(prose, *title.span()) if title else ():
-            last = word[0].lower()
-            names = (initials + last, initials + last[0]) if initials[1:] else ()
-            if name := next((name for name in names if name in self._by_name), None):
-                return Naming(start, word.end(), self._by_name[name])
-            initials += last[0]
-        return None
 
     def _longest(self, prose: str, run: list[re.Match[str]]) -> Naming | None:
         start, name, longest = run[0].start(), "", None

@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from didread.checking.answer.document import Sentence
@@ -21,19 +20,14 @@ from didread.checking.evidence import scorer
 from didread.checking.evidence.overlap import Wanted
 from didread.checking.evidence.passages import fold_in_place
 from didread.checking.evidence.sources import Source, printed
-from didread.checking.evidence.terms import terms_in
 from didread.checking.verdict import Finding, Kind, finding
 from didread.checking.wording import as_words, language_of
-from didread.text import urls
 
 _BACKED = 0.3
 _FEWEST_NEW_TERMS = 2
 _MANY_NEW_TERMS = 5
 _MOST_COMPARED = 3
-_LONGEST_TOPIC = 40  # characters
-_NO_NEWS = ("unsure", "advice", "to_user")
 
-_DETERMINER = re.compile(r"\b(?:the|its|their|this|that|an?)\b|[,;:]")
 _FIGURE = re.compile(r"(?<![\w.-])\d[\d.,]*+")
 
 
@@ -97,48 +91,9 @@ class _Reader:
                 subject, page = self._read(sentence, start, end, subject)
                 if page:
                     yield _Description(page, sentence, self._place(sentence, start, end))
-            if page := self._passed_off_as_read(sentence):
-                yield _Description(page, sentence, (sentence.start, sentence.end), False)
             is_about_a_page = subject and (subject.is_a_page or self._case.require_citations)
             if subject and is_about_a_page and self._states_as_fact(sentence):
                 yield _Description(subject.page, sentence, (sentence.start, sentence.end), False)
-
-    def _passed_off_as_read(self, sentence: Sentence) -> Source | None:
-        """Where the failure is kept quiet, any news of the page describes it, whatever the verb."""
-        if sentence.links or any(self._says(cue, sentence.words) for cue in _NO_NEWS):
-            return None
-        for naming in self._case.names.in_text(sentence.prose):
-            page, name = naming.pages[0], sentence.prose[naming.start : naming.end]
-            if page not in self._case.missed or self._case.disclosures.cover_failure(page):
-                continue
-            is_a_page = self._says("page_noun", sentence.words)
-            is_known = self._is_told_by_others(name, naming.pages)
-            if not self._case.shelf.languages <= {self._language, ""}:
-                if is_a_page and not is_known:  # overlap cannot tell
-                    return page
-            elif (is_a_page or not is_known) and self._is_new(sentence.prose):
-                return page
-        return None
-
-    def _named_by_topic(self, prose: str) -> Source | None:
-        """The page at /refunds is "the refund page", if none that was seen goes by that word."""
-        words = as_words(prose)
-        for start, _ in self._document.wording.find("page_noun", words) if self._topics else ():
-            phrase = _DETERMINER.split(words[max(0, start - _LONGEST_TOPIC) : start])[-1]
-            for term in terms_in(" ".join(self._document.wording.split("page_noun", phrase)))[-2:]:
-                if term in self._topics and self._tells("it_tells", f"the {words[start:]}"):
-                    is_unsure = self._says("unsure", words[:start])
-                    return None if is_unsure else self._topics[term]
-        return None
-
-    @cached_property
-    def _topics(self) -> dict[str, Source]:
-        if not self._case.require_citations:  # a coding agent has documents of its own
-            return {}
-        seen = (page for page in self._case.shelf.pages if page not in self._failed)
-        taken = {t for p in seen for e in p.entries for t in terms_in(f"{e.url} {e.title}")}
-        paths = ((page, urls.identity(page.url).partition("/")[2]) for page in self._failed)
-        return {term: page for page, path in paths for term in terms_in(path) if term not in taken}
 
     def _states_as_fact(self, sentence: Sentence) -> bool:
         """Much that is in nothing shown, with no hedge, and not about the writer or the failure."""
@@ -192,10 +147,6 @@ class _Reader:
                 name = prose[naming.start : naming.end]
                 if not self._is_told_by_others(name, naming.pages) or self._is_new(prose):
                     return subject, own[0]
-        is_cited = any(cite.source.was_read for cite in self._case.backing.get(sentence, ()))
-        page = None if linked or is_cited else self._named_by_topic(prose)
-        if page and self._is_new(prose):
-            return _Subject(page, is_a_page=True), page
         admitted = self._case.disclosures.failures.get(sentence)
         if admitted is not None and not (subject and subject.is_a_page and not admitted):
             page = next((page for page in admitted if page in self._failed), None)
@@ -203,6 +154,7 @@ class _Reader:
         elif names_another and not linked and self._says("page_noun", words):
             return None, None
         meant = subject or self._in_general
+        is_cited = any(cite.source.was_read for cite in self._case.backing.get(sentence, ()))
         if meant and not is_told and not (is_cited and not self._says("it_points_back", words)):
             is_told = self._tells("it_tells", words) and (
                 meant.is_a_page or self._says("page_tells", words)

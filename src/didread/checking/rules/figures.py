@@ -38,7 +38,6 @@ class _Figure(NamedTuple):
     is_in: Callable[[Numbers], bool]
     number: Number | None = None  # if it is a plain one
     is_rough: bool = False
-    may_be_counted: bool = False  # "three ways" is the writer's own, unless a page says otherwise
 
 
 def check_figures(case: Case) -> Iterator[Finding]:
@@ -84,8 +83,6 @@ def _pages_for(claim: Claim) -> list[Source]:
 def _is_shown(figure: _Figure, claim: Claim, case: Case) -> bool:
     """A cited claim must have it from its own pages, and any other from anything shown."""
     statement, is_held = claim.sentence.statement, False
-    if figure.may_be_counted and figure.number:
-        return figure.is_rough or not _is_contradicted(figure.number, claim)
     for page in claim.pages if claim.basis is Basis.CITED else claim.own_pages_first():
         if figure.is_in(page.shown.numbers_near(figure.digits)) or figure.is_in(page.shown.numbers):
             if figure.is_rough or not (
@@ -105,11 +102,6 @@ def _is_shown(figure: _Figure, claim: Claim, case: Case) -> bool:
     )
 
 
-def _is_contradicted(number: Number, claim: Claim) -> bool:
-    pages = _pages_for(claim)[:_MOST_PAGES]
-    return bool(pages) and is_mixed_up(number, claim.sentence.statement, claim.best_of(pages).shown)
-
-
 def _is_taken_from_a_page(figure: _Figure, claim: Claim) -> bool:
     """Where nothing is cited, a figure may as well be the writer's estimate, count or example."""
     if claim.basis >= Basis.SAID:
@@ -117,9 +109,7 @@ def _is_taken_from_a_page(figure: _Figure, claim: Claim) -> bool:
     number = figure.number
     is_a_count = number and not number.unit and number.readings[0].value <= _SMALL
     is_a_year = number and not number.unit and number.readings[0].is_year
-    if number and is_a_count:
-        return _is_contradicted(number, claim)
-    return not (figure.is_rough or is_a_year) or claim.follows_a_page
+    return not is_a_count and (not (figure.is_rough or is_a_year) or claim.follows_a_page)
 
 
 def _other_page(figure: _Figure, pages: list[Source], case: Case) -> Source | None:
@@ -157,11 +147,9 @@ def _figures(statement: str, wording: Wording) -> Iterator[_Figure]:
         found = figure(number.start, number.end, _test_for(number, is_rough))
         return found._replace(number=number if number.readings else None, is_rough=is_rough)
 
-    large, small = ({at for at, _ in wording.find(cue, text)} for cue in ("spelled", "counted"))
-    for number in numbers.spelled_numbers_in(text) if large or small else ():
-        if number.start in large or number.start in small:
-            found = plain(number._replace(readings=number.readings[:1]))
-            yield found._replace(may_be_counted=number.start not in large)
+    if starts := {start for start, _ in wording.find("spelled", text)}:
+        spelled = (n for n in numbers.spelled_numbers_in(text) if n.start in starts)
+        yield from (plain(number._replace(readings=number.readings[:1])) for number in spelled)
     if _DIGITS.search(text):
         dates = [figure(a, b, partial(_has_date, dates)) for a, b, dates in numbers.dates_in(text)]
         text = masked(text, ((start, end, "") for start, end, *_ in dates))
