@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import asyncio
+
 import pytest
 
 from didread.testing import fixed
@@ -200,6 +202,7 @@ async def test_a_document_that_is_cut_says_so(lab):
     async def cut(x):
         await x.head(content_length=len(ARTICLE))
         await x.write(ARTICLE[:3000])
+        await asyncio.sleep(1)  # long enough for the text so far to have been read
 
     result = await lab.read(cut, render=True)
     assert (result.code, FACT in result.text) == ("CUT", True)

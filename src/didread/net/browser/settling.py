@@ -63,7 +63,7 @@ class Settling:
         self._judge = judge
         self._latest: Page | Failure | None = None
         self._is_moving_on = False  # by a meta refresh
-        self._latest_text: int | None = None
+        self._latest_of: tuple[int, Code | None] | None = None  # its text, and any shortfall
         self._words_seen: set[int] = set()  # a carousel that comes round again is no news
         self._changed_at = time.monotonic()
 
@@ -155,8 +155,11 @@ class Settling:
         return _WITH_THIN_TEXT if len(latest.text) < _THIN or latest.doubt else _WITH_TEXT
 
     async def _read_if_changed(self, glance: Glance | None) -> None:
-        if glance and glance.text != self._latest_text and await self._read():
-            self._latest_text = glance.text
+        """A transfer that breaks late changes no text, and yet the page is no longer whole."""
+        if glance and (response := self._visit.response):
+            now = glance.text, response.shortfall
+            if now != self._latest_of and await self._read():
+                self._latest_of = now
 
     async def _read(self) -> bool:
         snapshot = await self._visit.tab.snapshot(self._goal.most_chars)
