@@ -12,7 +12,7 @@ from didread.report import Report
 from didread.report.html import audit_page
 from didread.report.sources import Pages
 from didread.report.terminal import print_verdict
-from didread.testing import fixed
+from didread.testing import fixed, pages
 from tests.needs import need
 
 HOSTILE = "<script>document.title='run'</script><img src=/img onerror=alert(1)>\x1b[31m[red]"
@@ -144,6 +144,18 @@ def test_overlapping_reads_count_once_and_a_hit_that_failed_says_so():
     read, failed = Pages(checked("It was trimmed (https://a.org/p).", *views, hit, failure)).rows
     assert read.percent_shown == pytest.approx(100 * 1280 / len(LOG), abs=1)
     assert (failed.code, failed.is_only_a_hit) == ("HTTP_403", False)
+
+
+async def test_a_tasks_share_is_exact_even_where_the_page_repeats_itself(either_store, web, serve):
+    url = (await serve({"/a": fixed(pages.page("Log", pages.prose(150)))})).origin + "/a"
+    task = web.task("named")
+    await task.read(url)
+    last = await task.read(url, offset=4003, max_chars=5000)
+    [row] = Pages(checked("It is long.", *task.ledger)).rows
+    assert (row.shown, row.percent_shown) == (
+        last.span[1],
+        round(100 * last.span[1] / last.total_chars),
+    )
 
 
 def test_a_page_that_cannot_be_checked_is_not_called_unopened():

@@ -51,6 +51,9 @@ class PageRow:
 
     @cached_property
     def shown(self) -> int:
+        latest = next((e for e in reversed(self.entries) if e.unseen), None)
+        if self.grade is Grade.PARTIAL and latest and latest.length:
+            return max(0, latest.length - len(latest.unseen))
         return _distinct_characters(e.text for e in self.entries if e.grade in READ)
 
     @property
@@ -96,7 +99,7 @@ def graded(verdict: Verdict) -> list[tuple[Citation, Grade | None]]:
 
 
 def _distinct_characters(views: Iterable[str]) -> int:
-    """Views may overlap, and the ledger does not say where each stood in its page."""
+    """An estimate for a ledger that does not give the page's length, since views may overlap."""
     total, earlier = 0, set[int]()
     for view in dict.fromkeys(views):
         own = set()

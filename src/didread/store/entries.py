@@ -184,11 +184,20 @@ def with_unseen(tx: Transaction, task: str) -> list[Entry | None]:
     stored = rows(tx, task)
     last = {row.source: row.number for row in stored if row.entry}
     return [
-        replace(entry, unseen=unseen(tx, task, source))
+        _with_rest(tx, task, source, entry)
         if entry and source and last[source] == number and entry.grade is Grade.PARTIAL
         else entry
         for number, source, entry in stored
     ]
+
+
+def _with_rest(tx: Transaction, task: str, source: str, entry: Entry) -> Entry:
+    if not (rest := unseen(tx, task, source)):
+        return entry
+    [(length,)] = tx.execute(
+        "SELECT LENGTH(text) FROM sources WHERE task IN (?, '') AND id = ? LIMIT 1", task, source
+    )
+    return replace(entry, unseen=rest, length=length)
 
 
 def ledger(tx: Transaction, task: str) -> Ledger:

@@ -43,6 +43,7 @@ class Entry:
     title: str = ""
     text: str = ""  # exactly what the model was shown
     unseen: str = ""  # the rest of the page, if known
+    length: int = field(default=0, compare=False)  # of the whole page, beside `unseen`
     aliases: tuple[str, ...] = ()
     turn: int | None = None
     sought: str = ""  # words that the whole page was searched for in vain
@@ -65,16 +66,16 @@ class Entry:
             raise UsageError("its aliases must be a list of URLs")
         if turn is not None and type(turn) is not int:
             raise UsageError("its turn must be a whole number")
-        if type(left_out := known.pop("left_out", 0)) is not int:
-            raise UsageError("its left_out must be a whole number")
+        counts = {name: known.pop(name, 0) for name in ("left_out", "length")}
+        for name, number in counts.items():
+            if type(number) is not int:
+                raise UsageError(f"its {name} must be a whole number")
         for name, value in known.items():
             if not isinstance(value, str):
                 raise UsageError(f"its {name} must be a string")
         if not (known.get("url") or "query" in known):
             raise UsageError("it needs a url, or a query if it is a search")
-        return cls(
-            grade=Grade(grade), aliases=tuple(aliases), turn=turn, left_out=left_out, **known
-        )
+        return cls(grade=Grade(grade), aliases=tuple(aliases), turn=turn, **counts, **known)
 
     def to_json(self) -> dict[str, Any]:
         row = {"url": self.url} if self.url else {"query": self.query}

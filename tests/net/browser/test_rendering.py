@@ -1,7 +1,6 @@
+import asyncio
 import json
 from pathlib import Path
-
-import asyncio
 
 import pytest
 
