@@ -21,19 +21,23 @@ ROWS = 400_000
 _PARTS = 4
 _OTHERS_AMONG_MANUALS, _MANUALS_AMONG_OTHERS = 0.04, 0.2  # how much each counts
 _STRIDE = 6  # from which the learning rate comes, which is lower the more trees there are
-_BOOSTING = {
-    "objective": "cross_entropy",
-    "num_leaves": LEAVES,
-    "min_data_in_leaf": 120,
-    "lambda_l2": 30,
-    "feature_fraction": 0.2,
+# A run must be repeatable, and `flattened` keeps no starting score.
+FOR_EVERY_FOREST = {
     "max_bin": 63,
     "boost_from_average": False,
     "deterministic": True,
     "force_col_wise": True,
     "num_threads": 1,
-    "seed": SEED,
     "verbose": -1,
+}
+_BOOSTING = {
+    **FOR_EVERY_FOREST,
+    "objective": "cross_entropy",
+    "num_leaves": LEAVES,
+    "min_data_in_leaf": 120,
+    "lambda_l2": 30,
+    "feature_fraction": 0.2,
+    "seed": SEED,
 }
 
 

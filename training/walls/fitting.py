@@ -15,25 +15,20 @@ from didread.content.walls.features import Features
 from didread.content.walls.model import Model, head_inputs
 from didread.content.walls.wording import KINDS, Floats, Wording
 from didread.values.codes import Code
-from training.fitting import flattened
+from training.fitting import FOR_EVERY_FOREST, flattened
 from training.walls.examples import SEED, Example
 from training.walls.wording import Lessons
 
 TREES = 300
 _BOOSTING = {
+    **FOR_EVERY_FOREST,
     "objective": "binary",
     "num_leaves": 10,
     "learning_rate": 0.05,
     "min_data_in_leaf": 20,
     "lambda_l2": 5,
     "feature_fraction": 0.25,
-    "max_bin": 63,
-    "boost_from_average": False,
-    "deterministic": True,
-    "force_col_wise": True,
-    "num_threads": 1,
     "seed": SEED,
-    "verbose": -1,
 }
 _REAL = ("capture", "manual", "ordinary")
 # A feature's first word says which way it may move the verdict.

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
+from didread.checking.answer.structured import field_of
 from didread.checking.verdict import Finding, Kind, finding
 
 CUT = finding(Kind.UNFINISHED, "The answer", "was cut off at the model's limit on tokens")
@@ -21,17 +22,13 @@ _HOLDERS = ("choices", "candidates", "response_metadata")
 
 
 def unfinished(reply: object) -> Iterator[Finding]:
-    holders = (_field(reply, name) for name in _HOLDERS)
+    holders = (field_of(reply, name) for name in _HOLDERS)
     for part in (reply, *(h[0] if isinstance(h, list) and h else h for h in holders)):
-        reasons = [_field(part, name) for name in _REASONS]
-        reasons.append(_field(_field(part, "incomplete_details"), "reason"))
+        reasons = [field_of(part, name) for name in _REASONS]
+        reasons.append(field_of(field_of(part, "incomplete_details"), "reason"))
         for reason in reasons:
             # Some libraries give an enum, and some servers add a detail after a colon.
             name = str(getattr(reason, "name", reason)).partition(":")[0].lower()
             if name in _BY_REASON:
                 yield _BY_REASON[name]
                 return
-
-
-def _field(value: object, name: str) -> object:
-    return value.get(name) if isinstance(value, Mapping) else getattr(value, name, None)

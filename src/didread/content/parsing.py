@@ -23,18 +23,6 @@ _JSON = re.compile(r'(?:\[\s*+)?\{\s*+".*[\]}]', re.DOTALL)
 _BYTE_RANGE = re.compile(r"bytes 0-(\d{1,18})/(\d{1,18})")
 
 
-def parse(
-    body: bytes | str,
-    *,
-    url: str,
-    requested_url: str | None = None,
-    status: int = 200,
-    headers: Mapping[str, str] | None = None,
-) -> Page | Failure:
-    """Turn one HTTP response into a whole page, or into the reason why it is not one."""
-    return examine(body, url, requested_url or url, status, headers or {}).result
-
-
 def examine(
     content: bytes | str,
     url: str,
@@ -43,7 +31,7 @@ def examine(
     headers: Mapping[str, str],
     deadline: Deadline | None = None,
 ) -> Parsed:
-    """`parse`, for a reader that can act on the hints."""
+    """One HTTP response as a whole page or a failure, with hints for a reader's next step."""
     lowered = {name.lower(): value for name, value in headers.items()}
     charset = detect.charset(lowered.get("content-type", ""))
     body = Body(content, charset, url, requested_url, deadline)

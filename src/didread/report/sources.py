@@ -49,10 +49,15 @@ class PageRow:
     def is_only_a_hit(self) -> bool:
         return self.grade is Grade.SNIPPET and not (self.cited or self.failure)
 
+    @property
+    def _with_the_rest(self) -> Entry | None:
+        """Of a page read in part, the latest entry that holds what was not shown."""
+        entries = reversed(self.entries) if self.grade is Grade.PARTIAL else ()
+        return next((entry for entry in entries if entry.unseen), None)
+
     @cached_property
     def shown(self) -> int:
-        latest = next((e for e in reversed(self.entries) if e.unseen), None)
-        if self.grade is Grade.PARTIAL and latest and latest.length:
+        if (latest := self._with_the_rest) and latest.length:
             return max(0, latest.length - len(latest.unseen))
         return _distinct_characters(e.text for e in self.entries if e.grade in READ)
 
@@ -61,9 +66,8 @@ class PageRow:
         """None when the page's length is not known."""
         if self.grade in (Grade.FULL, Grade.FAILED, None):
             return 100 if self.grade is Grade.FULL else 0
-        unseen = next((len(e.unseen) for e in reversed(self.entries) if e.unseen), 0)
-        if self.grade is Grade.PARTIAL and unseen:
-            return min(99, round(100 * self.shown / (self.shown + unseen)))
+        if latest := self._with_the_rest:
+            return min(99, round(100 * self.shown / (self.shown + len(latest.unseen))))
         return None
 
 

@@ -163,12 +163,17 @@ def rows(tx: Transaction, task: str, after: int = -1) -> list[Row]:
 
 def unseen(tx: Transaction, task: str, source: str) -> str:
     """The parts of a page that the task has yet to be shown."""
+    return _unseen_and_length(tx, task, source)[0]
+
+
+def _unseen_and_length(tx: Transaction, task: str, source: str) -> tuple[str, int]:
     if not (spans := _gaps(tx, task, source)):
-        return ""
+        return "", 0
     texts = tx.execute(
         "SELECT text FROM sources WHERE task IN (?, '') AND id = ? LIMIT 1", task, source
     )
-    return "\n\n".join(text[start:end] for (text,) in texts for start, end in spans)
+    rest = "\n\n".join(text[start:end] for (text,) in texts for start, end in spans)
+    return rest, len(texts[0][0]) if rest else 0
 
 
 def sweep(tx: Transaction) -> None:
@@ -192,12 +197,8 @@ def with_unseen(tx: Transaction, task: str) -> list[Entry | None]:
 
 
 def _with_rest(tx: Transaction, task: str, source: str, entry: Entry) -> Entry:
-    if not (rest := unseen(tx, task, source)):
-        return entry
-    [(length,)] = tx.execute(
-        "SELECT LENGTH(text) FROM sources WHERE task IN (?, '') AND id = ? LIMIT 1", task, source
-    )
-    return replace(entry, unseen=rest, length=length)
+    rest, length = _unseen_and_length(tx, task, source)
+    return replace(entry, unseen=rest, length=length) if rest else entry
 
 
 def ledger(tx: Transaction, task: str) -> Ledger:

@@ -57,7 +57,7 @@ def unpack(answer: Answer) -> tuple[str, list[Attached]]:
     return "".join(text for text, _ in last), attached
 
 
-def _get(node: Any, name: str) -> Any:
+def field_of(node: Any, name: str) -> Any:
     return node.get(name) if isinstance(node, Mapping) else getattr(node, name, None)
 
 
@@ -69,13 +69,15 @@ def _is_content(node: Any) -> bool:
     """By an API's own shapes, since a structured answer may have a `type` or a `content` too."""
     if _is_list(node):
         return not node or any(map(_is_content, node))
-    kind = _get(node, "type")
+    kind = field_of(node, "type")
     if kind in (*_TEXT, "refusal"):
-        return isinstance(_get(node, "text") or _get(node, "refusal") or "", str)
+        return isinstance(field_of(node, "text") or field_of(node, "refusal") or "", str)
     if kind in (*_UNSPOKEN, "message", "ai") or str(kind).endswith(_TOOL_BLOCK_ENDINGS):
         return True
-    inner = (_get(node, name) for name in _CONTAINERS)
-    return _get(node, "role") == "assistant" or any(part and _is_content(part) for part in inner)
+    inner = (field_of(node, name) for name in _CONTAINERS)
+    return field_of(node, "role") == "assistant" or any(
+        part and _is_content(part) for part in inner
+    )
 
 
 def _as_json(answer: Any) -> str:
@@ -93,20 +95,20 @@ def _as_json(answer: Any) -> str:
 
 def _blocks(node: Any, owner: Any = None) -> Iterator[tuple[str | None, Any]]:
     """Each piece of text with what holds its citations; None where something else intervenes."""
-    kind, role = _get(node, "type"), _get(node, "role")
+    kind, role = field_of(node, "type"), field_of(node, "role")
     if isinstance(node, str):
         yield node, owner
     elif _is_list(node):
         for child in node:
             yield from _blocks(child)
     elif kind in _TEXT or kind == "refusal":
-        yield str(_get(node, "text") or _get(node, "refusal") or ""), node
+        yield str(field_of(node, "text") or field_of(node, "refusal") or ""), node
     elif kind in (None, "message", "ai") and role in (None, "assistant"):
         if role:
             yield None, None
-        name = next((name for name in _CONTAINERS if _get(node, name)), None)
+        name = next((name for name in _CONTAINERS if field_of(node, name)), None)
         if name:
-            content = _get(node, name)
+            content = field_of(node, name)
             yield from _blocks(
                 content[:1] if name == "choices" and _is_list(content) else content, node
             )
@@ -115,14 +117,16 @@ def _blocks(node: Any, owner: Any = None) -> Iterator[tuple[str | None, Any]]:
 
 
 def _citations(owner: Any, offset: int, length: int) -> Iterator[Attached]:
-    lists = (_get(owner, "citations"), _get(owner, "annotations"))
+    lists = (field_of(owner, "citations"), field_of(owner, "annotations"))
     for note in (note for notes in lists if _is_list(notes) for note in notes):
-        note = _get(note, "url_citation") or note
-        url = _get(note, "url") or _get(note, "source")
+        note = field_of(note, "url_citation") or note
+        url = field_of(note, "url") or field_of(note, "source")
         if isinstance(url, str) and url.lower().startswith(("http://", "https://")):
-            start, end = _get(note, "start_index"), _get(note, "end_index")
+            start, end = field_of(note, "start_index"), field_of(note, "end_index")
             if not (isinstance(start, int) and isinstance(end, int)):
                 start, end = 0, length
             start = min(max(start, 0), length)
             end = min(max(end, start), length)
-            yield Attached(url, offset + start, offset + end, str(_get(note, "cited_text") or ""))
+            yield Attached(
+                url, offset + start, offset + end, str(field_of(note, "cited_text") or "")
+            )

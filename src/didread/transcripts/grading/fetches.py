@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from didread.content.parsing import judge_text, parse
+from didread.content.parsing import examine, judge_text
 from didread.text import urls
 from didread.text.spans import Windows
 from didread.transcripts.grading import failures, summaries
@@ -147,7 +147,7 @@ def judged(page: Fetched, grade: Grade) -> Entry:
 def _wall_check(page: Fetched, url: str, grade: Grade) -> Page | Failure:
     if _MARKUP.match(page.text):
         headers = {"content-type": "text/html"}
-        return parse(page.text, url=url, requested_url=page.asked, headers=headers)
+        return examine(page.text, url, page.asked or url, 200, headers).result
     judge = partial(judge_text, url=url, requested_url=page.asked)
     if grade is not Grade.DIGEST:
         heading = _HEADING.match(page.text)
