@@ -39,7 +39,8 @@ class Case:
         self.absences = self._absences()
         doubtful = [cite.source for cite in cites if cite.source.is_unread] + record.failures
         doubtful += [page for page in self.shelf.read if self.absences and not page.is_all_seen]
-        self.disclosures = Disclosures(self.document, record, list(dict.fromkeys(doubtful)))
+        doubtful = list(dict.fromkeys(doubtful))
+        self.disclosures = Disclosures(self.document, record, doubtful, self.names)
         excuses = self.disclosures.excuses
         self.cites = [
             c for c in cites if c.source.was_read or c.source.sought or c.link not in excuses
@@ -57,7 +58,7 @@ class Case:
 
     @cached_property
     def names(self) -> Names:
-        return Names(self.shelf.pages)
+        return Names(self.shelf.pages, self.record.prompt.text, self.document.wording)
 
     @cached_property
     def missed(self) -> set[Source]:

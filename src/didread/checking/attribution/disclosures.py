@@ -14,6 +14,7 @@ from didread.checking.answer.document import Document, Sentence
 from didread.checking.answer.links import Form, Link
 from didread.checking.attribution.admissions import Admission, Admits, admissions
 from didread.checking.attribution.citations import source_of
+from didread.checking.attribution.naming import Names, as_a_link
 from didread.checking.attribution.voice import hints_at_failure, tells_only_of_a_rebuff
 from didread.checking.evidence.passages import letters
 from didread.checking.evidence.sources import Record, Source, domains_of, site
@@ -30,8 +31,10 @@ _NAMELESS = frozenset({"www", "com", "org", "net", "gov", "edu", "the", "and", "
 class Disclosures:
     """`doubtful` are the pages that need one: those cited unread, failed, or read in part."""
 
-    def __init__(self, document: Document, record: Record, doubtful: list[Source]) -> None:
-        self._document, self._record = document, record
+    def __init__(
+        self, document: Document, record: Record, doubtful: list[Source], names: Names
+    ) -> None:
+        self._document, self._record, self._page_names = document, record, names
         self._says = document.wording.says
         self._doubtful = doubtful
         self._named: dict[Source, set[Admits]] = {}
@@ -104,7 +107,27 @@ class Disclosures:
             if Admits.FAILURE in clause.admits and not clause.is_aside:
                 self.excuses.update(link for n in clause.slots for link in sentence.slots[n])
             subject = pages or subject
+        if sentence not in self.failures and (named := self._named_as_failing(sentence)):
+            for page in named:
+                self._named.setdefault(page, set()).add(Admits.FAILURE)
+            self.failures[sentence] = named
+            return named
         return self._linked(sentence) or (subject if clauses else [])
+
+    def _named_as_failing(self, sentence: Sentence) -> list[Source]:
+        """As in "Brindle wouldn't load": it might be a story, but that very site did fail."""
+        if not self._record.failures or sentence.is_entry:
+            return []
+        if any(self._says(cue, sentence.words) for cue in ("story", "local")):
+            return []
+        return [
+            page
+            for naming in self._page_names.in_text(sentence.prose)
+            for page in naming.pages
+            if page.failure
+            for part in self._document.wording.split("joint", as_a_link(sentence.prose, naming))
+            if "LINK" in part and self._says("failed", part) and not self._says("hearsay", part)
+        ]
 
     def _admits_in_other_words(self, sentence: Sentence) -> bool:
         """No list of phrases is whole, but the record knows that these very pages failed."""

@@ -1,25 +1,36 @@
-"""Pages that an answer names in words: by their site, as in "the Tiger Data article", or title."""
+"""Pages that an answer names in words.
+
+A page goes by its site, as in "the Tiger Data article", by its title, or by a word of its address
+that sets it apart from the rest, as in "the flexbox guide".
+"""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from didread.checking.answer.layout import LINK, masked
+from didread.checking.answer.layout import BLANK, LINK, masked
 from didread.checking.evidence.passages import fold_in_place
 from didread.checking.evidence.sources import Source, site
-from didread.checking.evidence.terms import is_ordinary
-from didread.checking.wording import as_words
+from didread.checking.evidence.terms import is_ordinary, terms_in
+from didread.checking.wording import Wording, as_words
 
 _LONGEST_NAME = 12  # words
 _SHORTEST_TITLE = 3
-_SHORTEST_START = 5  # letters of a site's name that may stand for all of it
+_SHORTEST_START = 3  # letters of a site's name that may stand for all of it
+_SURE_START = 5
+_OPENING = 150  # characters, in which a page says what it is about
+_MOST_ALIKE = 20  # a word in more addresses than this sets none apart
 
 _WORD = re.compile(r"[a-z\d]+|[^\W_]")
 _TITLE_PART = re.compile(r" [|–—·-] ")
 _ENDINGS = frozenset({"com", "org", "net", "gov", "edu", "co", "ac", "or", "ne", "go"})
+_LEFT_OUT = frozenset({"of", "for", "and", "the", "a"})  # of a name, to make a domain of it
+_NAME_IN_A_SENTENCE = re.compile(r"(?<=[\w,] )[A-Z]\w+")
 
 
 class Naming(NamedTuple):
@@ -29,21 +40,40 @@ class Naming(NamedTuple):
 
 
 class Names:
-    def __init__(self, pages: Iterable[Source]) -> None:
+    def __init__(self, pages: Iterable[Source], prompt: str, wording: Wording) -> None:
+        self._pages, self._wording = list(pages), wording
+        self._asked = set(_NAME_IN_A_SENTENCE.findall(prompt))
         self._by_name: dict[str, list[Source]] = defaultdict(list)
         self._by_start: dict[str, list[Source]] = defaultdict(list)
         self._openings: set[str] = set()
-        for page in pages:
+        self._found: dict[str, list[Naming]] = {}
+        folders = {name.lower() for name in self._asked if not is_ordinary(name)}
+        for page in self._pages:
             sites = _site_names(page.url)
-            for name in {*sites, *_titles(page)}:
+            # A product may have a folder on its maker's site.
+            products = folders.intersection(page.url.lower().split("/")[3:])
+            for name in {*sites, *products, *_titles(page)}:
                 self._by_name[name].append(page)
                 self._openings.update(name[:n] for n in range(1, len(name) + 1))
             for start in {name[:n] for name in sites for n in range(_SHORTEST_START, len(name))}:
                 self._by_start[start].append(page)
 
-    def in_text(self, prose: str) -> Iterator[Naming]:
-        """The longest name at each place."""
-        found = list(_WORD.finditer(fold_in_place(prose)))
+    def in_text(self, prose: str) -> list[Naming]:
+        """The most exact name at each place."""
+        if prose not in self._found:
+            folded = fold_in_place(prose)
+            found = {naming.end: naming for naming in self._proper(prose, folded)}
+            for start, end in self._qualifiers(folded):
+                within = [found[at] for at in range(start + 1, end + 1) if at in found]
+                sites = [page for naming in within for page in naming.pages]
+                if page := self._set_apart_by(folded[start:end], sites):
+                    start = min([start, *(found.pop(naming.end).start for naming in within)])
+                    found[end] = Naming(start, end, [page])
+            self._found[prose] = sorted(found.values(), key=lambda naming: naming.start)
+        return self._found[prose]
+
+    def _proper(self, prose: str, folded: str) -> Iterator[Naming]:
+        found = list(_WORD.finditer(folded))
         done = 0
         for first, word in enumerate(found):
             if word.start() >= done and word[0] in self._openings:
@@ -55,15 +85,50 @@ class Names:
     def _longest(self, prose: str, run: list[re.Match[str]]) -> Naming | None:
         start, name, longest = run[0].start(), "", None
         for word in run:
-            if (name := name + word[0]) not in self._openings:
+            if name + word[0] not in self._openings:
+                if word[0] in _LEFT_OUT:
+                    continue
                 break
-            written = prose[start : word.end()]
+            name, written = name + word[0], prose[start : word.end()]
             is_rare = word is run[0] and not is_ordinary(name)
             if name in self._by_name and (is_rare or not written.islower()):
                 longest = Naming(start, word.end(), self._by_name[name])
-            elif name in self._by_start and is_rare and not written.islower():
-                longest = Naming(start, word.end(), self._by_start[name])
+            elif name in self._by_start and prose[word.start()].isupper():
+                is_a_name = written.isupper() or written in self._asked or word is not run[0]
+                if is_a_name or (is_rare and len(name) >= _SURE_START):
+                    longest = Naming(start, word.end(), self._by_start[name])
         return longest
+
+    def _qualifiers(self, folded: str) -> Iterator[tuple[int, int]]:
+        """The words that say which page: "tokio runtime" in "the tokio runtime docs"."""
+        for noun, _ in self._wording.find("page_noun", folded):
+            reach = max(0, noun - 60)
+            before = folded[reach:noun].replace(BLANK, " ")
+            for start, end in self._wording.find("qualifier", before):
+                yield reach + start, reach + end
+
+    def _set_apart_by(self, qualifier: str, among: list[Source]) -> Source | None:
+        holders = (self._by_word.get(term, ()) for term in set(terms_in(qualifier)))
+        votes = Counter(
+            page
+            for pages in holders
+            if len(pages) <= _MOST_ALIKE
+            for page in pages
+            if page in among or not among
+        )
+        (best, most), (_, fewer) = [*votes.most_common(2), (None, 0), (None, 0)][:2]
+        return best if most > fewer else None
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Source]]:
+        by_word: dict[str, list[Source]] = defaultdict(list)
+        for page in self._pages:
+            address = unquote(page.url).partition("://")[2].partition("?")[0]
+            openings = (f"{e.title} {e.text[:_OPENING]}" for e in page.entries[:1] if page.was_read)
+            for term in set(terms_in(" ".join([address, *openings]))):
+                if not term.isdigit():
+                    by_word[term].append(page)
+        return by_word
 
 
 def as_a_link(prose: str, naming: Naming) -> str:

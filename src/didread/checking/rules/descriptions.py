@@ -1,20 +1,14 @@
-"""Words attributed to a page that failed to load.
-
-The page may be linked, only named, or admitted to and then described: "I couldn't open it. It
-says…". So each clause is read with the page that "it" would mean there.
-"""
+"""Words attributed to a page that failed to load."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from didread.checking.answer.document import Sentence
-from didread.checking.answer.layout import BLANK, Shape, Span
-from didread.checking.attribution.citations import source_of
-from didread.checking.attribution.naming import as_a_link
+from didread.checking.answer.layout import BLANK, Span
+from didread.checking.attribution.subjects import Clause, Subject, Subjects
 from didread.checking.case import Case, code_of
 from didread.checking.evidence import scorer
 from didread.checking.evidence.overlap import Wanted
@@ -24,19 +18,15 @@ from didread.checking.verdict import Finding, Kind, finding
 from didread.checking.wording import as_words, language_of
 
 _BACKED = 0.3
+_ON_TOPIC = 0.5  # a long clause shares this much with any page on its subject
+_LONG_CLAUSE = 9  # terms
 _FEWEST_NEW_TERMS = 2
+_SOME_NEW_TERMS = 3
 _MANY_NEW_TERMS = 5
 _MOST_COMPARED = 3
+_NOT_DESCRIBING = ("failed", "unread", "own_view", "to_user")
 
 _FIGURE = re.compile(r"(?<![\w.-])\d[\d.,]*+")
-
-
-@dataclass
-class _Subject:
-    """The failed page that the answer is speaking of."""
-
-    page: Source
-    is_a_page: bool  # and not just a name, which may as well mean the company or the product
 
 
 class _Description(NamedTuple):
@@ -76,24 +66,56 @@ class _Reader:
         # With nothing else to speak of, "the article" can only be the one that failed.
         is_alone = all(page in failed for page in case.shelf.pages) and not case.record.has_gaps
         asked = [page for page in failed if page in case.record.asked] or failed
-        self._in_general = _Subject(asked[0], is_a_page=False) if is_alone else None
+        self._in_general = Subject(asked[0], is_a_page=False) if is_alone else None
 
     def descriptions(self) -> Iterator[_Description]:
-        subject = None
-        for sentence in self._document.sentences:
-            if sentence.is_entry:
-                continue
-            if not self._carries_on(sentence):
-                subject = None
+        case = self._case
+        subjects = Subjects(case.document, case.record, case.names, case.disclosures, self._failed)
+        for sentence, clauses in subjects:
             if page := self._cited_for_specifics(sentence):
                 yield _Description(page, sentence, self._document.place_of([sentence]))
-            for start, end in self._clauses(sentence):
-                subject, page = self._read(sentence, start, end, subject)
-                if page:
-                    yield _Description(page, sentence, self._place(sentence, start, end))
-            is_about_a_page = subject and (subject.is_a_page or self._case.require_citations)
+            for clause in clauses:
+                meant = clause.subject or self._in_general
+                if meant and self._is_attributed(sentence, clause, meant):
+                    meant.is_a_page |= meant is clause.subject and not clause.name
+                    yield _Description(meant.page, sentence, clause.place)
+                elif meant and self._has_it_for_subject(sentence, clause, meant):
+                    is_plain = meant.is_a_page and self._is_new(clause.prose, _MANY_NEW_TERMS)
+                    yield _Description(meant.page, sentence, clause.place, is_plain)
+            subject = clauses[-1].subject
+            is_about_a_page = subject and (subject.is_a_page or case.require_citations)
             if subject and is_about_a_page and self._states_as_fact(sentence):
                 yield _Description(subject.page, sentence, (sentence.start, sentence.end), False)
+
+    def _is_attributed(self, sentence: Sentence, clause: Clause, meant: Subject) -> bool:
+        """With a verb of telling: "Brindle's page says", "it lists"."""
+        words = clause.words
+        is_told = self._tells("link_tells", words)
+        if is_told and clause.name and not self._is_told_by_others(clause):
+            return True
+        is_cited = any(cite.source.was_read for cite in self._case.backing.get(sentence, ()))
+        if clause.name and not is_told:  # in "The post ignores Brindle", the post is another
+            words = words.partition("LINK")[2]
+        if not is_told and (not is_cited or self._says("it_points_back", words)):
+            is_told = self._tells("it_tells", words) and (
+                meant.is_a_page or self._says("page_tells", words)
+            )
+        return is_told and self._is_new(self._with_what_follows(sentence, clause.prose))
+
+    def _has_it_for_subject(self, sentence: Sentence, clause: Clause, meant: Subject) -> bool:
+        """Then any verb will do, so it takes more words that are in nothing shown."""
+        is_named = "LINK" in clause.words
+        admits = sentence in self._case.disclosures.failures or all(
+            self._says(cue, sentence.words) for cue in ("speaker", "trouble")
+        )
+        is_the_admission = admits and (is_named or clause.place[0] == sentence.start)
+        return (
+            (meant.is_a_page or (is_named and meant.page in self._case.missed))
+            and not is_the_admission
+            and self._tells("link_leads" if is_named else "it_leads", clause.words)
+            and not any(self._says(cue, clause.words) for cue in _NOT_DESCRIBING)
+            and self._is_new(clause.prose, _SOME_NEW_TERMS)
+        )
 
     def _states_as_fact(self, sentence: Sentence) -> bool:
         """Much that is in nothing shown, with no hedge, and not about the writer or the failure."""
@@ -108,63 +130,6 @@ class _Reader:
             and self._is_new(sentence.statement, _MANY_NEW_TERMS)
         )
 
-    def _carries_on(self, sentence: Sentence) -> bool:
-        before = self._document.before(sentence)
-        if not before or before.block is sentence.block or before.leads_in:
-            return True
-        return sentence.block.shape is Shape.PARAGRAPH and before in self._case.disclosures.failures
-
-    def _clauses(self, sentence: Sentence) -> Iterator[Span]:
-        start, text = 0, fold_in_place(sentence.prose)
-        for end, following in self._document.wording.find("joint", text):
-            if self._says("new_subject", as_words(text[following : following + 60])):
-                yield start, end
-                start = following
-        yield start, len(text)
-
-    def _read(
-        self, sentence: Sentence, start: int, end: int, subject: _Subject | None
-    ) -> tuple[_Subject | None, Source | None]:
-        """Who "it" is after this clause, and the failed page that the clause describes."""
-        prose = sentence.prose[start:end]
-        words = as_words(prose)
-        links = (k for k in sentence.links if k.url and start <= k.mark - sentence.start < end)
-        linked = [source_of(link, self._case.record) for link in links]
-        if any(page not in self._failed for page in linked):
-            return None, None
-        is_told = bool(linked) and self._tells("link_tells", words)
-        subject = _Subject(linked[0], is_a_page=True) if linked else subject
-        names_another = False
-        for naming in self._case.names.in_text(prose):
-            own = [page for page in naming.pages if page in self._failed]
-            if not own or any(page.was_read for page in naming.pages):
-                names_another = True
-                continue
-            was_a_page = subject is not None and subject.page in own and subject.is_a_page
-            subject = _Subject(own[0], was_a_page or self._says("page_noun", words))
-            names_another = False
-            if self._tells("link_tells", as_a_link(prose, naming)):
-                name = prose[naming.start : naming.end]
-                if not self._is_told_by_others(name, naming.pages) or self._is_new(prose):
-                    return subject, own[0]
-        admitted = self._case.disclosures.failures.get(sentence)
-        if admitted is not None and not (subject and subject.is_a_page and not admitted):
-            page = next((page for page in admitted if page in self._failed), None)
-            subject = _Subject(page or (subject.page if subject else self._failed[-1]), True)
-        elif names_another and not linked and self._says("page_noun", words):
-            return None, None
-        meant = subject or self._in_general
-        is_cited = any(cite.source.was_read for cite in self._case.backing.get(sentence, ()))
-        if meant and not is_told and not (is_cited and not self._says("it_points_back", words)):
-            is_told = self._tells("it_tells", words) and (
-                meant.is_a_page or self._says("page_tells", words)
-            )
-            if is_told and subject:
-                subject.is_a_page = True
-        if meant and is_told and self._is_new(self._with_what_follows(sentence, prose)):
-            return subject, meant.page
-        return (None if names_another and admitted is None and not linked else subject), None
-
     def _tells(self, cue: str, words: str) -> bool:
         """As a fact: not as a guess or a question, nor of the error that the page gave."""
         for _, end in self._document.wording.find(cue, words):
@@ -175,12 +140,12 @@ class _Reader:
     def _with_what_follows(self, sentence: Sentence, prose: str) -> str:
         return " ".join([prose, *(s.statement for s in self._document.introduced_by(sentence))])
 
-    def _is_told_by_others(self, name: str, pages: list[Source]) -> bool:
+    def _is_told_by_others(self, clause: Clause) -> bool:
         """Whether the model could know what that site says: from a hit, or a page that cites it."""
         shown = [*(page.shown for page in self._case.shelf.read), self._case.record.search_text]
-        folded = fold_in_place(name)
+        folded = fold_in_place(clause.name)
         return (
-            any(page.is_held or page not in self._failed for page in pages)
+            any(page.is_held or page not in self._failed for page in clause.namesakes)
             or any(folded in text.folded for text in shown)
             or not self._case.shelf.holds_all_shown
         )
@@ -190,15 +155,22 @@ class _Reader:
         shelf, record = self._case.shelf, self._case.record
         wanted = Wanted(prose.replace(BLANK, ""), record.prompt.vocabulary)
         new = [t for t, weight in wanted.weights.items() if weight > 0.1 and not shelf.has_term(t)]
-        if len(new) + self._has_a_new_figure(prose) * _FEWEST_NEW_TERMS < fewest_terms:
+        count = len(new) + self._has_a_new_figure(prose) * _FEWEST_NEW_TERMS
+        if count < fewest_terms:
             return False
         if not shelf.holds_all_shown:
             return False
         if not shelf.languages <= {self._language, ""}:
-            return self._says("it_points_back", as_words(prose))  # overlap cannot tell
+            # Overlap cannot tell.
+            return self._says("it_points_back", as_words(prose)) or self._has_a_new_figure(prose)
         pages = shelf.closest(wanted, _MOST_COMPARED)
-        texts = [*(page.shown for page in pages), record.search_text, record.prompt]
-        return all(scorer.support(wanted, text.index.overlap(wanted)) < _BACKED for text in texts)
+        is_long = count >= _SOME_NEW_TERMS and len(wanted.terms) >= _LONG_CLAUSE
+        limits = {record.search_text: _BACKED, record.prompt: _BACKED}
+        limits |= {p.shown: _ON_TOPIC if is_long and p.was_read else _BACKED for p in pages}
+        return all(
+            scorer.support(wanted, text.index.overlap(wanted)) < limit
+            for text, limit in limits.items()
+        )
 
     def _has_a_new_figure(self, prose: str) -> bool:
         figures = (figure.rstrip(".,") for figure in _FIGURE.findall(prose))
@@ -217,8 +189,3 @@ class _Reader:
         ):
             return None
         return pages[0] if self._is_new(sentence.statement) else None
-
-    def _place(self, sentence: Sentence, start: int, end: int) -> Span:
-        clause = sentence.prose[start:end]
-        start += len(clause) - len(clause.lstrip(" ,;"))
-        return sentence.start + start, sentence.start + end

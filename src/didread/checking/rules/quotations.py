@@ -44,6 +44,13 @@ class _Quotation:
         return length + len(_CJK.findall(text)) / _FEWEST_CJK_CHARACTERS >= 1
 
     @property
+    def has_a_frame(self) -> bool:
+        """Words of the writer's own around it, such as a draft for the user has."""
+        if self.sentence.block.shape is Shape.QUOTE:
+            return not _opens_with_mark(self.sentence)
+        return bool(re.search(r"\w\w\w\w", self.sentence.words))
+
+    @property
     def is_title(self) -> bool:
         long_words = [word for word in _WORD.findall(self.text) if len(word) > 4]
         capitalised = all(word[0].isupper() for word in long_words) and not self.text.isupper()
@@ -55,13 +62,16 @@ def check_quotations(case: Case) -> Iterator[Finding]:
     claims = {claim.sentence: claim for claim in case.claims}
     cited = [page for page in dict.fromkeys(cite.source for cite in cites) if page.grade]
     in_general = cited if cites else case.shelf.read
+    looked_for: set[Sentence] = set()  # as a whole, with any quotation within it
     for quotation in _quotations(document):
-        if quotation.is_long and not quotation.is_title:
+        if quotation.is_long and not quotation.is_title and quotation.sentence not in looked_for:
             pages, is_sure = _attributed_to(quotation, document, backing, in_general)
             is_unattributed = not pages and quotation.sentence in claims and not quotation.is_block
             if is_unattributed and case.is_from_the_pages(claim := claims[quotation.sentence]):
                 pages = claim.compared
             pages = [page for page in pages if page.shown.text or not page.is_unread]
+            if pages and quotation.is_block:
+                looked_for.add(quotation.sentence)
             if pages and (found := _look_for(quotation, pages, is_sure, case)):
                 is_error = found.level is Level.ERROR
                 yield replace(found, level=Level.WARNING) if is_error and is_unattributed else found
@@ -71,16 +81,18 @@ def _quotations(document: Document) -> Iterator[_Quotation]:
     for sentence in document.sentences:
         if sentence.is_entry or document.is_a_signature(sentence):
             continue
-        opens_with_mark = sentence.quotations and sentence.quotations[0][0] - sentence.start < 3
         is_set_off = sentence.block.shape is Shape.QUOTE and not _CALLOUT.match(sentence.prose)
-        if is_set_off and not opens_with_mark:
+        if is_set_off and not _opens_with_mark(sentence):
             text = _SIGNATURE.sub("", sentence.statement)
             yield _Quotation(sentence, (sentence.start, sentence.end), text, is_block=True)
-            continue
         for start, end in sentence.quotations:
             before = as_words(document.prose[max(sentence.start, start - 80) : start])
             if not document.wording.says("not_quoting", before):
                 yield _Quotation(sentence, (start, end), document.prose[start + 1 : end - 1])
+
+
+def _opens_with_mark(sentence: Sentence) -> bool:
+    return bool(sentence.quotations) and sentence.quotations[0][0] - sentence.start < 3
 
 
 def _attributed_to(
@@ -91,7 +103,7 @@ def _attributed_to(
 ) -> tuple[list[Source], bool]:
     """The pages that it is put forward as coming from, and whether the answer says which."""
     sentence = quotation.sentence
-    stands_alone = sentence.block.shape is Shape.QUOTE or not re.search(r"\w\w\w\w", sentence.words)
+    stands_alone = quotation.is_block or not quotation.has_a_frame
     lead = document.before(sentence) if stands_alone else None
     frame = f"{lead.words if lead else ''} {sentence.words if not quotation.is_block else ''}"
     if stands_alone and document.wording.says("own_words", frame):
