@@ -157,12 +157,15 @@ class Document:
         return layout.masked(sentence.statement, values)
 
     @cached_property
+    def code_blocks(self) -> list[tuple[int, str]]:
+        """The answer's own programs, each with its place."""
+        blocks = re.finditer(f"{BLANK}[{BLANK}\n]*+", self._without_code)
+        return [(block.start(), self.text[slice(*block.span())]) for block in blocks]
+
+    @cached_property
     def in_code_blocks(self) -> set[str]:
-        """The identifiers of the answer's own programs."""
-        blocks = re.finditer(f"{BLANK}+", self._without_code)
-        return {
-            name for b in blocks for name in re.findall(r"\w[\w-]*", self.text[slice(*b.span())])
-        }
+        """Their identifiers."""
+        return {name for _, code in self.code_blocks for name in re.findall(r"\w[\w-]*", code)}
 
     def sentences_in(self, start: int, end: int) -> list[Sentence]:
         first, last = bisect_right(self._starts, start) - 1, bisect_left(self._starts, end)

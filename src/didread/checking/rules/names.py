@@ -1,4 +1,4 @@
-"""Names, and identifiers in inline code, that are in nothing that the model was shown."""
+"""Names that are in nothing that the model was shown."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from didread.checking.answer.layout import Span
 from didread.checking.attribution.claims import Basis, Claim
 from didread.checking.case import Case
-from didread.checking.evidence.sources import printed
+from didread.checking.evidence.sources import Source, printed
 from didread.checking.evidence.terms import is_common, is_ordinary, terms_in, weights_of
 from didread.checking.verdict import Finding, Kind, finding
 from didread.text import words
@@ -24,16 +24,7 @@ _ENDS_A_LABEL = re.compile(r"[^.,*:\n]{0,40}+(?::\*|\*\*:)")
 # Nationalities, creeds and schools of thought, which writers derive for themselves.
 _DERIVED = re.compile(r"(?:[ie]an|ican|ese|ish|ist|ism|ic)s?$")
 _CAPITALISES_NOUNS = ("de", "other")
-
-_IDENTIFIER = re.compile(r"(?<![\w<{$-])(?:--?)?[A-Za-z_][\w-]{2,80}+(?![>}]|\.\w|::)")
-# The writer's own: a path, a file, a string or a placeholder.
-_MADE_UP = re.compile(
-    r"(?<![^\s=(])[^\s=(]*?(?:/|\.(?:[a-z]{1,2}|json|toml|ya?ml|txt|csv|html|css|[jt]sx|env)\b)\S*"
-    r"|\"[^\"]*\"|'[^']*'|\b(?i:my|your|foo|bar|baz|example|some)\w*"
-)
-_LITERALS = ("true", "false", "null", "none", "nil", "else", "return", "--help", "--version")
 _TELLING = 0.5
-_LONGEST_CODE = 200
 
 
 def check_names(case: Case) -> Iterator[Finding]:
@@ -41,16 +32,20 @@ def check_names(case: Case) -> Iterator[Finding]:
     for claim in case.claims:
         if not all(page.was_read for page in claim.pages):
             continue
-        for start, end in (*_missing_names(claim, case), *_missing_identifiers(claim, case)):
-            name = words.one_line(case.document.text[start:end], 40)
+        for start, end in _missing_names(claim, case):
+            name = case.document.text[start:end]
             if name not in reported and case.is_from_the_pages(claim):
                 reported.add(name)
-                own = claim.pages or claim.compared
-                cut = [p for p in own if p.is_cut and words.fold(name) in p.unseen.folded]
-                problem = "is in nothing that was shown"
-                problem += f": it is in the unseen part of {printed(cut[0].url)}" if cut else ""
-                url = own[0].url if own else None
-                yield finding(Kind.NAME_NOT_FOUND, name, problem, url=url, place=(start, end))
+                yield not_found(case, (start, end), claim.pages or claim.compared)
+
+
+def not_found(case: Case, place: Span, pages: list[Source]) -> Finding:
+    name = words.one_line(case.document.text[slice(*place)], 40)
+    cut = [page for page in pages if page.is_cut and words.fold(name) in page.unseen.folded]
+    problem = "is in nothing that was shown"
+    problem += f": it is in the unseen part of {printed(cut[0].url)}" if cut else ""
+    url = pages[0].url if pages else None
+    return finding(Kind.NAME_NOT_FOUND, name, problem, url=url, place=place)
 
 
 def _missing_names(claim: Claim, case: Case) -> Iterator[Span]:
@@ -100,22 +95,3 @@ def _is_shown(word: str, claim: Claim, case: Case) -> bool:
     stem = re.escape(words.fold(word)[: max(4, len(word) - (3 if _DERIVED.search(word) else 1))])
     starts_a_word = re.compile(rf"{stem}(?<![a-z]{stem})").search
     return case.shelf.mentions(word) or any(starts_a_word(p.shown.folded) for p in claim.compared)
-
-
-def _missing_identifiers(claim: Claim, case: Case) -> Iterator[Span]:
-    for start, code in case.document.code_in(claim.sentence):
-        if len(code) > _LONGEST_CODE:
-            continue
-        for found in _IDENTIFIER.finditer(_MADE_UP.sub(lambda own: " " * len(own[0]), code)):
-            name = found[0]
-            if not terms_in(name) or (found.start() == 0 and code[found.end() :][:1] == " "):
-                continue  # a command's first word names a tool that the reader has
-            is_shown = any(name.lower() in page.shown.folded for page in claim.pages)
-            if not (
-                is_shown
-                or name.lower() in _LITERALS
-                or name.lstrip("-") in case.document.in_code_blocks
-                or case.shelf.mentions(name)
-            ):
-                yield start + found.start(), start + found.end()
-                break
