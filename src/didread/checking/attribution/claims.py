@@ -36,9 +36,10 @@ class Basis(IntEnum):
 
     NONE = 0
     PARAGRAPH = 1  # its paragraph cites them, or speaks of what they say
-    SAID = 2  # "the guide says"
-    NAMED = 3  # "Brindle's guide says"
-    CITED = 4
+    CARRIED = 2  # "Brindle promises", or "it promises" after a sentence about the page
+    SAID = 3  # "the guide says"
+    NAMED = 4  # "Brindle's guide says"
+    CITED = 5
 
 
 @dataclass(eq=False)
@@ -123,25 +124,31 @@ class Claims:
                 basis, pages = Basis.PARAGRAPH, list(dict.fromkeys(cited))[:_MOST_OWN]
             around = min(basis, Basis.PARAGRAPH), pages
             for sentence in sentences:
-                placed[sentence] = basis, pages = self._own_basis(sentence) or around
+                basis, pages = self._own_basis(sentence, is_after=basis > Basis.PARAGRAPH) or around
+                if not pages and basis in (Basis.CARRIED, Basis.SAID):
+                    pages = around[1]
+                placed[sentence] = basis, pages
                 around = min(basis, Basis.PARAGRAPH), pages or around[1]
                 if sentence not in self.recalled and self._states_something(sentence, basis):
                     wanted = Wanted(self._content(sentence, basis), prompt)
                     is_advice = self._is_advice(sentence, basis)
                     yield Claim(sentence, basis, pages, wanted, language, self._shelf, is_advice)
 
-    def _own_basis(self, sentence: Sentence) -> tuple[Basis, list[Source]] | None:
+    def _own_basis(self, sentence: Sentence, is_after: bool) -> tuple[Basis, list[Source]] | None:
+        """`is_after` a sentence that speaks of a page, "it" is taken for that page."""
         if cites := self._backing.get(sentence):
             return Basis.CITED, list(dict.fromkeys(cite.source for cite in cites))
-        if not self._says("attributes", sentence.words):
-            return None
+        attributes = self._says("attributes", sentence.words)
         for naming in self._names.in_text(sentence.prose):
-            if self._says("link_tells", as_a_link(sentence.prose, naming)):
-                pages = [page for page in naming.pages if page.was_read]
-                return (Basis.NAMED if 0 < len(pages) <= _MOST_OWN else Basis.SAID), pages[
-                    :_MOST_OWN
-                ]
-        return (Basis.SAID, []) if self._says("page_tells", sentence.words) else None
+            words = as_a_link(sentence.prose, naming)
+            pages = [page for page in naming.pages if page.was_read]
+            if attributes and self._says("link_tells", words):
+                return (Basis.NAMED if 0 < len(pages) <= _MOST_OWN else Basis.SAID), pages[:_MOST_OWN]
+            if 0 < len(pages) <= _MOST_OWN and self._says("link_leads", words):
+                return Basis.CARRIED, pages
+        if attributes and self._says("page_tells", sentence.words):
+            return Basis.SAID, []
+        return (Basis.CARRIED, []) if is_after and self._says("it_leads", sentence.words) else None
 
     def _content(self, sentence: Sentence, basis: Basis) -> str:
         """Without a page's name, which that page holds whatever is said of it."""

@@ -21,6 +21,7 @@ _WEAK = 0.3  # each sentence of an unsupported passage is under this
 _UNSUPPORTED = {
     Basis.NONE: 0.04,
     Basis.PARAGRAPH: 0.05,
+    Basis.CARRIED: 0.05,
     Basis.CITED: 0.05,
     Basis.SAID: 0.13,
     Basis.NAMED: 0.13,
