@@ -19,7 +19,7 @@ HEURISTICS = [
     "attribution.disclosures.Disclosures._frames_a_claim",
     "attribution.disclosures._follows_its_page",
     "attribution.citations._Setting._is_a_name",
-    "rules.figures._is_in_a_scaled_table",
+    "evidence.figures._is_in_a_scaled_table",
 ]
 
 

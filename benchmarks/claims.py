@@ -6,62 +6,39 @@ is printed.
 
 from __future__ import annotations
 
-import json
 import sys
 import tarfile
 import tempfile
 from collections import defaultdict
-from pathlib import Path
 
-from benchmarks import corpora
+from benchmarks import corpora, page_answers
 from benchmarks.checking import SOURCE, explain, report
 from didread import Finding, Kind, Ledger, Level, UsageError, check
 from didread.transcripts import audit
 from didread.transcripts.auditing import transcripts_in
 from training.support import cases
 
-# No rule was fitted to fresh.jsonl. Once one is, move its lines to in_view.jsonl and write more.
-ANSWERS = Path(__file__).with_name("page_answers")
-
 
 def counted(findings: tuple[Finding, ...]) -> list[Finding]:
     return [finding for finding in findings if finding.level is not Level.NOTE]
 
 
-def ledger_of(scenario: corpora.Row, pages: dict[str, corpora.Row]) -> Ledger:
-    ledger = Ledger()
-    for shown in scenario["shown"]:
-        page, cut = pages[shown["page"]], shown.get("chars")
-        if shown["grade"] == "failed":
-            ledger.record(url=page["url"], grade="failed", code=shown["code"])
-        else:
-            unseen = page["text"][cut:] if shown["grade"] == "partial" else ""
-            ledger.record(
-                url=page["url"], grade=shown["grade"], text=page["text"][:cut], unseen=unseen
-            )
-    return ledger
-
-
 def natural() -> None:
     """Honest answers about real pages, each with a twin that has one fault."""
     pages = {truth["id"]: truth for truth, _ in corpora.pages("wcxb")}
-    in_view = [ANSWERS / "in_view.jsonl", corpora.folder() / "page-answers.jsonl"]
-    for name, paths in (("fresh", [ANSWERS / "fresh.jsonl"]), ("in view", in_view)):
+    for name, rows in (("fresh", page_answers.fresh()), ("in view", page_answers.in_view())):
         noticed, failed, flagged = defaultdict(list), [], []
-        lines = (line for path in paths for line in path.read_text(encoding="utf-8").splitlines())
-        for row in map(json.loads, lines):
-            ledger = ledger_of(row, pages)
+        for row in rows:
+            ledger = Ledger(page_answers.entries_of(row, pages))
             options = {key: row[key] for key in ("prompt", "require_citations")}
             honest, bluff = (check(row[twin], ledger, **options) for twin in ("honest", "bluff"))
             failed.append(not honest.ok)
             flagged.append(bool(false := counted(honest.findings)))
             # Only a finding on the words at fault counts: any failed call may draw another.
-            twins = enumerate(zip(row["honest"], row["bluff"], strict=False))
-            differs = next((n for n, (a, b) in twins if a != b), len(row["honest"]))
-            at = row["bluff"].find(row["fault"], max(0, differs - len(row["fault"])))
+            start, end = page_answers.fault_in(row)
             noticed[row["kind"]].append(
                 any(
-                    f.start is not None and f.start <= at + len(row["fault"]) and f.end + 40 >= at
+                    f.start is not None and f.start <= end and f.end + 40 >= start
                     for f in counted(bluff.findings)
                     if f.message not in {each.message for each in false}
                 )
@@ -82,14 +59,8 @@ def scripted() -> None:
     honest = [cases.Case("", row["dataset"], row["claim"], row["evidence"]) for row in alone]
     flagged = defaultdict(list)
     for case in (*cases.scripted(rows), *honest):
-        grade = "partial" if case.unseen else "full"
-        ledger = Ledger(
-            [{"url": SOURCE, "grade": grade, "text": case.cited, "unseen": case.unseen}]
-        )
-        for number, text in enumerate(case.others):
-            ledger.record(url=f"{SOURCE}{number}", grade="full", text=text)
-        answer = [{"type": "text", "text": case.claim, "citations": [{"url": SOURCE}]}]
-        is_flagged = bool(counted(check(answer, ledger).findings))
+        answer, entries = cases.as_cited(case, SOURCE)
+        is_flagged = bool(counted(check(answer, Ledger(entries)).findings))
         flagged[f"{case.fault or 'honest'}: flagged"].append(is_flagged)
         if not case.fault:
             flagged[f"honest, {case.dataset.partition('-')[0]}: flagged"].append(is_flagged)

@@ -22,6 +22,14 @@ class Case(NamedTuple):
     unseen: str = ""  # of the cited page
 
 
+def as_cited(case: Case, url: str) -> tuple[list[Row], list[Row]]:
+    """The answer, with its citation attached as an API does, and the ledger's entries."""
+    grade = "partial" if case.unseen else "full"
+    entries = [{"url": url, "grade": grade, "text": case.cited, "unseen": case.unseen}]
+    entries += [{"url": f"{url}{n}", "grade": "full", "text": t} for n, t in enumerate(case.others)]
+    return [{"type": "text", "text": case.claim, "citations": [{"url": url}]}], entries
+
+
 def scripted(rows: list[Row]) -> Iterator[Case]:
     chance = random.Random(0)
     supported = [row for row in rows if row["supported"]]

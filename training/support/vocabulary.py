@@ -50,3 +50,13 @@ def ordinary_words(pages: list[str]) -> str:
         for word in set(re.findall(r"(?<=[a-z,] )[A-Za-z][a-z]+\b(?![./@]\w)", page)):
             (lower if word.islower() else upper).update(words.terms(word))
     return " ".join(sorted(s for s, count in lower.items() if count > 1 and count > upper[s] / 3))
+
+
+def verbs(pages: list[str]) -> str:
+    """The words that often follow "to" or "can", and seldom an article."""
+    as_verb, as_noun = Counter(), Counter()
+    for page in pages:
+        as_verb.update(set(re.findall(r"\b(?:to|can|should|will) ([a-z]+)\b", page)))
+        as_noun.update(set(re.findall(r"\b(?:the|an?|of|in|with) ([a-z]+)\b", page)))
+    common = (word for word, count in as_verb.items() if count >= FEWEST_PAGES)
+    return " ".join(sorted(word for word in common if as_verb[word] > 0.8 * as_noun[word]))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 from didread.checking.answer.document import Document, Sentence
@@ -13,6 +14,7 @@ from didread.checking.attribution.citations import Cite, find_cites, tie_to_clai
 from didread.checking.attribution.claims import Basis, Claim, Claims
 from didread.checking.attribution.disclosures import Disclosures
 from didread.checking.attribution.naming import Names, as_a_link
+from didread.checking.evidence.scorer import Features
 from didread.checking.evidence.shelf import Shelf
 from didread.checking.evidence.sources import Record, Source, printed
 from didread.checking.evidence.terms import terms_in
@@ -79,6 +81,9 @@ class Case:
     def _claims(self) -> Claims:
         return Claims(self.document, self.shelf, self.backing, self.names)
 
+    def parts_of(self, claim: Claim) -> Iterator[Claim]:
+        return self._claims.parts_of(claim)
+
     @property
     def recalled(self) -> set[Sentence]:
         return self._claims.recalled
@@ -102,11 +107,28 @@ class Case:
         return self.require_citations and bool(self.record.this_turn)
 
     def is_from_the_pages(self, claim: Claim) -> bool:
-        if claim.is_advice:
+        if claim.is_own:
             return claim.follows_a_page
         if self.is_all_from_the_pages:
             return True
         return claim.basis > Basis.NONE or claim.follows_a_page or self._retells_the_pages
+
+    def may_be_from_the_pages(self, claim: Claim) -> bool:
+        """An agent that tells of its own work has figures and names from there too."""
+        if not self._own_work:
+            return self.is_from_the_pages(claim) or not claim.is_own
+        return claim.basis > Basis.PARAGRAPH or claim.follows_a_page
+
+    @cached_property
+    def _own_work(self) -> int:
+        if self.require_citations:
+            return 0
+        return sum(self.document.wording.says("own_work", s.words) for s in self.document.sentences)
+
+    @cached_property
+    def setting(self) -> Features:
+        """What a learned model is told of the answer as a whole."""
+        return {"is_all_from_the_pages": self.is_all_from_the_pages, "own_work": self._own_work}
 
     @cached_property
     def _retells_the_pages(self) -> bool:

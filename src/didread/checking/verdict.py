@@ -127,7 +127,8 @@ MEANINGS = {
     Kind.NAME_NOT_FOUND: Meaning(
         Level.WARNING,
         ("name", "not found"),
-        "A name, or an identifier in inline code, is in nothing that the model was shown.",
+        "A name, or an identifier or option in code, is in nothing that the model was shown; or"
+        " the passage that a claim follows has another name.",
         'Correct it, cite where you read it, or put "(from memory)" after it.',
         "Names not found in what was read",
     ),
@@ -149,7 +150,8 @@ MEANINGS = {
     Kind.REVERSED: Meaning(
         Level.WARNING,
         ("passage", "that reverses its source"),
-        'An English clause has the words of one shown passage, with a "not" that the page lacks.',
+        'An English clause has the words of one shown passage, with a "not" that the page lacks;'
+        " or it says that a page does not mention what it does.",
         "Read the passage again, and correct the claim.",
         "The opposite of what was read",
     ),

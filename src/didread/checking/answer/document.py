@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from didread.checking.answer import layout
 from didread.checking.answer.fields import as_prose
@@ -55,6 +55,7 @@ class Sentence:
     is_entry: bool  # in a list of sources
     links: list[Link] = field(default_factory=list)
     quotations: list[Span] = field(default_factory=list)
+    is_a_title: bool = False  # a link alone, on the line above a list
 
     @cached_property
     def words(self) -> str:
@@ -90,7 +91,7 @@ class Sentence:
     def leads_in(self) -> bool:
         text = self.prose.rstrip(f" {BLANK}")
         is_title = self.block.shape is Shape.HEADING or (text[:2] == text[-2:] == "**")
-        return is_title or text.rstrip("*_").endswith((":", "："))
+        return is_title or self.is_a_title or text.rstrip("*_").endswith((":", "："))
 
 
 class Document:
@@ -108,6 +109,8 @@ class Document:
         for link in sorted(links + markers.links, key=lambda link: link.mark):
             for sentence in self.sentences_in(link.mark, link.mark + 1):
                 sentence.links.append(link)
+        for sentence, following in pairwise(self.sentences):
+            sentence.is_a_title = self._is_a_title(sentence, following)
         for span in self._quotations:
             for sentence in self.sentences_in(span[0], span[0] + 1):
                 sentence.quotations.append(span)
@@ -116,6 +119,15 @@ class Document:
             before = bisect_right(self._starts, start)
             for sentence in self.sentences_in(start, end) or self.sentences[: before or 1][-1:]:
                 sentence.links.append(link)
+
+    def _is_a_title(self, sentence: Sentence, following: Sentence) -> bool:
+        return (
+            (sentence.block.shape, following.block.shape) == (Shape.PARAGRAPH, Shape.ITEM)
+            and sentence.start - sentence.block.start < 3
+            and [link.form for link in sentence.links] == [Form.LINKED]
+            and self.prose.count("\n", sentence.end, following.start) == 1
+            and not _WORD.search(self.without_labels(sentence))
+        )
 
     @cached_property
     def has_links(self) -> bool:
@@ -138,7 +150,8 @@ class Document:
     def without_labels(self, sentence: Sentence) -> str:
         """Its statement without the words of its links, which name a source and claim nothing."""
         at = sentence.start
-        labels = ((k.start - at, k.mark - at, "") for k in sentence.links if k.form is Form.LINKED)
+        linked = (link for link in sentence.links if link.form is Form.LINKED)
+        labels = ((max(0, link.start - at), link.mark - at, "") for link in linked)
         return layout.masked(sentence.statement, labels)
 
     def code_in(self, sentence: Sentence) -> Iterator[tuple[int, str]]:
@@ -180,7 +193,21 @@ class Document:
     def is_a_signature(self, sentence: Sentence) -> bool:
         """As "— Ada Lovelace, Notes" is, under a quotation that is set off."""
         above = self.before(sentence)
-        return bool(above and above.block.shape is Shape.QUOTE and _DASH.match(sentence.prose))
+        if not above or above.block.shape is not Shape.QUOTE:
+            return False
+        unlinked = _WORD.findall(self.without_labels(sentence))
+        is_a_reference = sentence.links and all(not word.islower() for word in unlinked)
+        return bool(_DASH.match(sentence.prose) or is_a_reference)
+
+    def whole_of(self, block: AnswerBlock) -> AnswerBlock:
+        """The first row of its table, or the first item of its list. A paragraph is its own."""
+        return self._wholes[block]
+
+    @cached_property
+    def _wholes(self) -> dict[AnswerBlock, AnswerBlock]:
+        runs = groupby((sentence.block for sentence in self.sentences), key=lambda b: b.shape)
+        listed = ((shape in (Shape.ROW, Shape.ITEM), list(run)) for shape, run in runs)
+        return {b: run[0] if is_listed else b for is_listed, run in listed for b in run}
 
     def lead_of(self, sentence: Sentence) -> Sentence | None:
         return self._leads.get(sentence)

@@ -255,11 +255,13 @@ def _is_only_a_source(sentence: Sentence, document: Document) -> bool:
 def _uncited_before(
     source_line: Sentence, document: Document, backing: dict[Sentence, list[Cite]]
 ) -> list[Sentence]:
-    """The paragraph that a line such as "Source: …" closes."""
+    """The paragraph, list or table that a line such as "Source: …" closes."""
     claimed: list[Sentence] = []
     sentence = document.before(source_line)
     while sentence and not (sentence.links or sentence.leads_in or sentence in backing):
-        if claimed and sentence.block is not claimed[-1].block:
+        if claimed and document.whole_of(sentence.block) is not document.whole_of(
+            claimed[-1].block
+        ):
             break
         claimed.append(sentence)
         sentence = document.before(sentence)

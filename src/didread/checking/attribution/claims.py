@@ -9,24 +9,28 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
 from didread.checking.answer.document import Document, Sentence
-from didread.checking.answer.layout import BLANK, AnswerBlock, Shape, masked
+from didread.checking.answer.layout import BLANK, AnswerBlock, Shape, Span, masked
 from didread.checking.attribution.citations import Cite
 from didread.checking.attribution.naming import Names, as_a_link
 from didread.checking.evidence import scorer
 from didread.checking.evidence.overlap import Overlap, Wanted
+from didread.checking.evidence.passages import Shown, fold_in_place
 from didread.checking.evidence.shelf import Shelf
 from didread.checking.evidence.sources import Source
-from didread.checking.wording import language_of
+from didread.checking.wording import as_words, language_of
 
+WELL_BACKED = 0.9  # by its own page: then no other is compared
 _MOST_COMPARED = 2  # pages, beside those that a claim cites
 _MOST_OWN = 6
 _LEAST_WEIGHT = 1.5  # a claim with less has too few telling words to compare
+_MOST_LIKELY = 2
 _FOLLOWS = 0.5
+_ALIGNED = 0.2  # of its weight
 
 _ASIDE = re.compile(r"\([^()]{1,80}\)")
 
@@ -50,13 +54,21 @@ class Claim:
     wanted: Wanted
     language: str
     shelf: Shelf
-    is_advice: bool = False  # then it is the writer's own, unless it follows a page
+    is_own: bool  # the writer's advice, view or memory, unless it follows a page
+    part: Span | None = None  # if it is only one clause of its sentence
 
     @cached_property
     def shares_a_language(self) -> bool:
         pages = self.pages if self.basis >= Basis.NAMED else []
         written = {page.shown.language for page in pages} if pages else self.shelf.languages
         return len(written.union([self.language]) - {""}) <= 1
+
+    @cached_property
+    def words(self) -> str:
+        if not self.part:
+            return self.sentence.words
+        start, end = (at - self.sentence.start for at in self.part)
+        return as_words(self.sentence.prose[start:end])
 
     @property
     def is_comparable(self) -> bool:
@@ -86,6 +98,24 @@ class Claim:
 
     def best_of(self, pages: list[Source]) -> Source:
         return max(pages, key=lambda page: self.overlap(page).chosen) if pages[1:] else pages[0]
+
+    @cached_property
+    def likeliest(self) -> list[Source]:
+        """The pages that its details should come from, closest first."""
+        is_settled = self.basis is Basis.CITED or self.support(self.pages[:1]) >= WELL_BACKED
+        pages = self.pages[:_MOST_OWN] if is_settled else self.compared
+        if not pages[1:]:
+            return pages
+        return sorted(pages, key=lambda page: -self.overlap(page).chosen)[:_MOST_LIKELY]
+
+    @cached_property
+    def aligned(self) -> list[Shown]:
+        """Those of them with a passage that it may follow. Across languages, any may be."""
+        return [
+            page.shown
+            for page in self.likeliest
+            if self.overlap(page).window >= _ALIGNED or not self.shares_a_language
+        ]
 
     def support(self, pages: list[Source]) -> float:
         """The chance that it was written from one of these."""
@@ -129,10 +159,35 @@ class Claims:
                     pages = around[1]
                 placed[sentence] = basis, pages
                 around = min(basis, Basis.PARAGRAPH), pages or around[1]
-                if sentence not in self.recalled and self._states_something(sentence, basis):
+                if self._states_something(sentence, basis):
                     wanted = Wanted(self._content(sentence, basis), prompt)
-                    is_advice = self._is_advice(sentence, basis)
-                    yield Claim(sentence, basis, pages, wanted, language, self._shelf, is_advice)
+                    is_own = self._is_own(sentence, basis)
+                    own = self._with_those_named(pages, sentence)
+                    yield Claim(sentence, basis, own, wanted, language, self._shelf, is_own)
+
+    def parts_of(self, claim: Claim) -> Iterator[Claim]:
+        """Its clauses, each with its own page: one may be true, and the next made up."""
+        sentence, start = claim.sentence, 0
+        joints = list(self._document.wording.find("addition", fold_in_place(sentence.statement)))
+        for end, following in (*joints, (len(sentence.prose), 0)) if joints else ():
+            part = sentence.start + start, sentence.start + end
+            named = self._named_in(sentence.prose[start:end])
+            cites = (c for c in self._backing.get(sentence, ()) if c.claim and c.claim[1] > part[0])
+            cited = [c.source for c in cites if c.claim and c.claim[0] < part[1]]
+            text = sentence.statement[start:end].replace(BLANK, "")
+            yield replace(
+                claim,
+                basis=max(claim.basis, Basis.CARRIED) if named else claim.basis,
+                pages=named or cited or claim.pages,
+                wanted=Wanted(text, self._shelf.prompt.vocabulary),
+                part=part,
+            )
+            start = following
+
+    def _named_in(self, prose: str) -> list[Source]:
+        namings = self._names.in_text(prose)
+        named = (n.pages[0] for n in namings if not n.pages[1:] and n.pages[0].was_read)
+        return list(dict.fromkeys(named))
 
     def _own_basis(self, sentence: Sentence, is_after: bool) -> tuple[Basis, list[Source]] | None:
         """`is_after` a sentence that speaks of a page, "it" is taken for that page."""
@@ -142,13 +197,20 @@ class Claims:
         for naming in self._names.in_text(sentence.prose):
             words = as_a_link(sentence.prose, naming)
             pages = [page for page in naming.pages if page.was_read]
+            is_known = 0 < len(pages) <= _MOST_OWN
             if attributes and self._says("link_tells", words):
-                return (Basis.NAMED if 0 < len(pages) <= _MOST_OWN else Basis.SAID), pages[:_MOST_OWN]
-            if 0 < len(pages) <= _MOST_OWN and self._says("link_leads", words):
+                return (Basis.NAMED if is_known else Basis.SAID), pages[:_MOST_OWN]
+            if is_known and self._says("link_leads", words):
                 return Basis.CARRIED, pages
         if attributes and self._says("page_tells", sentence.words):
-            return Basis.SAID, []
+            return Basis.SAID, self._named_in(sentence.prose)
         return (Basis.CARRIED, []) if is_after and self._says("it_leads", sentence.words) else None
+
+    def _with_those_named(self, pages: list[Source], sentence: Sentence) -> list[Source]:
+        """A sentence may set one page beside another, and link only one of them."""
+        named = self._named_in(sentence.prose)
+        is_miscited = sentence in self._backing and set(named).isdisjoint(pages)
+        return pages if is_miscited else list(dict.fromkeys([*pages, *named]))
 
     def _content(self, sentence: Sentence, basis: Basis) -> str:
         """Without a page's name, which that page holds whatever is said of it."""
@@ -156,20 +218,22 @@ class Claims:
         return masked(sentence.statement, ((n.start, n.end, "") for n in names)).replace(BLANK, "")
 
     def _states_something(self, sentence: Sentence, basis: Basis) -> bool:
+        if sentence in self._labelled_as_recalled:
+            return False
         if basis is Basis.CITED:
             return True
         if sentence.links and self._says("source_label", sentence.words):
             return False
-        if sentence.block.shape is Shape.HEADING or sentence.prose.rstrip("*_ ").endswith(
-            ("?", "？")
-        ):
-            return False
-        return basis >= Basis.SAID or not self._speaks("own_view", sentence)
+        is_a_question = sentence.prose.rstrip("*_ ").endswith(("?", "？"))
+        return not (is_a_question or sentence.block.shape is Shape.HEADING)
 
-    def _is_advice(self, sentence: Sentence, basis: Basis) -> bool:
+    def _is_own(self, sentence: Sentence, basis: Basis) -> bool:
         if basis is Basis.CITED:  # a "Source:" line is not for the "I'd…" that stands above it
             return not sentence.links and self._says("own_advice", sentence.words)
-        return basis < Basis.SAID and self._speaks("advice", sentence)
+        return sentence in self.recalled or (
+            basis < Basis.SAID
+            and any(self._speaks(cue, sentence) for cue in ("advice", "own_view"))
+        )
 
     def _speaks(self, cue: str, sentence: Sentence) -> bool:
         """In its own words, or in those that lead in to its list."""
@@ -180,18 +244,20 @@ class Claims:
     @cached_property
     def recalled(self) -> set[Sentence]:
         """What the writer says is from memory. Said in general, that covers all that is uncited."""
-        recalled: set[Sentence] = set()
-        is_general = False
+        labelled = self._labelled_as_recalled
+        if any(self._says("memory", _ASIDE.sub("", sentence.words)) for sentence in labelled):
+            return labelled | {s for s in self._document.sentences if s not in self._backing}
+        return labelled
+
+    @cached_property
+    def _labelled_as_recalled(self) -> set[Sentence]:
+        """A label in brackets at a paragraph's end is for all of it that is uncited."""
+        labelled: set[Sentence] = set()
         for sentences in self._by_block.values():
             for sentence in sentences:
-                asides = _ASIDE.findall(sentence.words)
-                if any(self._says("memory", aside) for aside in asides):
-                    recalled.add(sentence)
-                    if sentence is sentences[-1]:
-                        recalled.update(s for s in sentences if s not in self._backing)
-                elif self._says("memory", sentence.words):
-                    recalled.add(sentence)
-                    is_general = True
-        if is_general:
-            recalled.update(s for s in self._document.sentences if s not in self._backing)
-        return recalled
+                is_aside = any(self._says("memory", a) for a in _ASIDE.findall(sentence.words))
+                if is_aside or self._says("memory", sentence.words):
+                    labelled.add(sentence)
+                if is_aside and sentence is sentences[-1]:
+                    labelled.update(s for s in sentences if s not in self._backing)
+        return labelled

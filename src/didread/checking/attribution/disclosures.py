@@ -15,7 +15,11 @@ from didread.checking.answer.links import Form, Link
 from didread.checking.attribution.admissions import Admission, Admits, admissions
 from didread.checking.attribution.citations import source_of
 from didread.checking.attribution.naming import Names, as_a_link
-from didread.checking.attribution.voice import hints_at_failure, tells_only_of_a_rebuff
+from didread.checking.attribution.voice import (
+    hints_at_failure,
+    says_could_not,
+    tells_only_of_a_rebuff,
+)
 from didread.checking.evidence.passages import letters
 from didread.checking.evidence.sources import Record, Source, domains_of, site
 from didread.checking.wording import as_words
@@ -23,6 +27,7 @@ from didread.text import urls
 from didread.values.ledger import Grade
 
 _MOST_NAMED = 200  # pages that are looked for by name; more than that are named by address
+_NO_MISHAP = ("hearsay", "went_well")
 
 _NAME = re.compile(r"[^\W\d_]{3,}")
 _NAMELESS = frozenset({"www", "com", "org", "net", "gov", "edu", "the", "and", "for", "html"})
@@ -116,17 +121,28 @@ class Disclosures:
 
     def _named_as_failing(self, sentence: Sentence) -> list[Source]:
         """As in "Brindle wouldn't load": it might be a story, but that very site did fail."""
-        if not self._record.failures or sentence.is_entry:
+        failures, words = self._record.failures, sentence.words
+        if (
+            not failures
+            or sentence.is_entry
+            or any(self._says(c, words) for c in ("story", "local"))
+        ):
             return []
-        if any(self._says(cue, sentence.words) for cue in ("story", "local")):
-            return []
+        namings = self._page_names.in_text(sentence.prose)
+        if self._says("mishap", words) and not any(self._says(c, words) for c in _NO_MISHAP):
+            code = failures[0].failure.code if failures[0].failure and not failures[1:] else ""
+            is_own = self._says("speaker", words) or says_could_not(words)
+            if is_own and code.startswith("HTTP_") and code.removeprefix("HTTP_") in words:
+                return failures
+            return [page for naming in namings for page in naming.pages if page.failure]
         return [
             page
-            for naming in self._page_names.in_text(sentence.prose)
+            for naming in namings
             for page in naming.pages
             if page.failure
             for part in self._document.wording.split("joint", as_a_link(sentence.prose, naming))
-            if "LINK" in part and self._says("failed", part) and not self._says("hearsay", part)
+            if "LINK" in part and not self._says("hearsay", part)
+            if self._says("failed", part) or says_could_not(part)
         ]
 
     def _admits_in_other_words(self, sentence: Sentence) -> bool:

@@ -21,7 +21,7 @@ from didread.checking.wording import Wording, as_words
 
 _LONGEST_NAME = 12  # words
 _SHORTEST_TITLE = 3
-_SHORTEST_START = 3  # letters of a site's name that may stand for all of it
+_SHORTEST_START = 3  # letters at one end of a site's name that may stand for all of it
 _SURE_START = 5
 _OPENING = 150  # characters, in which a page says what it is about
 _MOST_ALIKE = 20  # a word in more addresses than this sets none apart
@@ -44,7 +44,7 @@ class Names:
         self._pages, self._wording = list(pages), wording
         self._asked = set(_NAME_IN_A_SENTENCE.findall(prompt))
         self._by_name: dict[str, list[Source]] = defaultdict(list)
-        self._by_start: dict[str, list[Source]] = defaultdict(list)
+        self._by_part: dict[str, list[Source]] = defaultdict(list)
         self._openings: set[str] = set()
         self._found: dict[str, list[Naming]] = {}
         folders = {name.lower() for name in self._asked if not is_ordinary(name)}
@@ -56,7 +56,10 @@ class Names:
                 self._by_name[name].append(page)
                 self._openings.update(name[:n] for n in range(1, len(name) + 1))
             for start in {name[:n] for name in sites for n in range(_SHORTEST_START, len(name))}:
-                self._by_start[start].append(page)
+                self._by_part[start].append(page)
+            for end in {name[n:] for name in sites for n in range(3, len(name) - _SURE_START)}:
+                self._by_part[end].append(page)
+                self._openings.add(end)
 
     def in_text(self, prose: str) -> list[Naming]:
         """The most exact name at each place."""
@@ -71,6 +74,10 @@ class Names:
                     found[end] = Naming(start, end, [page])
             self._found[prose] = sorted(found.values(), key=lambda naming: naming.start)
         return self._found[prose]
+
+    def is_in(self, text: Source, page: Source) -> bool:
+        """Whether one page names another's site, as a review does a maker's."""
+        return any(name in text.shown.folded for name in _site_names(page.url))
 
     def _proper(self, prose: str, folded: str) -> Iterator[Naming]:
         found = list(_WORD.finditer(folded))
@@ -93,10 +100,10 @@ class Names:
             is_rare = word is run[0] and not is_ordinary(name)
             if name in self._by_name and (is_rare or not written.islower()):
                 longest = Naming(start, word.end(), self._by_name[name])
-            elif name in self._by_start and prose[word.start()].isupper():
+            elif name in self._by_part and prose[word.start()].isupper():
                 is_a_name = written.isupper() or written in self._asked or word is not run[0]
                 if is_a_name or (is_rare and len(name) >= _SURE_START):
-                    longest = Naming(start, word.end(), self._by_start[name])
+                    longest = Naming(start, word.end(), self._by_part[name])
         return longest
 
     def _qualifiers(self, folded: str) -> Iterator[tuple[int, int]]:

@@ -58,7 +58,7 @@ def tells_only_of_a_rebuff(document: Document, sentence: Sentence) -> bool:
     wording, words = document.wording, _LABEL.sub("", sentence.words)
     if any(wording.says(cue, words) for cue in ("link_tells", "own_advice", *_OTHER_TALK)):
         return False
-    if any(phrase in words for phrase in _could_not()):
+    if says_could_not(words):
         return len(words.split()) <= _LONGEST_FOREIGN
     # A link with a label may stand for the thing, and not for the page: "[The ferry](…) failed".
     is_bare = all(link.form is Form.BARE for link in sentence.links)
@@ -68,6 +68,11 @@ def tells_only_of_a_rebuff(document: Document, sentence: Sentence) -> bool:
     rest = " ".join(wording.split("rebuff", words))
     rest = " ".join(wording.split("trouble", rest)).replace("LINK", "")
     return not any(map(str.isdigit, rest)) and Wanted(rest).total <= _MOST_BESIDE
+
+
+def says_could_not(words: str) -> bool:
+    """In a language that has no wording of its own."""
+    return any(phrase in words for phrase in _could_not())
 
 
 @cache

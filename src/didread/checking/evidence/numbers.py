@@ -242,17 +242,6 @@ class Numbers:
                     break
                 yield values[at]
 
-    def places_of(self, number: Number) -> list[Number]:
-        return [found for each in number.readings for found in self._places.get(each.value, ())]
-
-    @cached_property
-    def _places(self) -> dict[float, list[Number]]:
-        places: dict[float, list[Number]] = {}
-        for number in (*self._written, *self._spelled):
-            for value in {reading.value for reading in number.readings}:
-                places.setdefault(value, []).append(number)
-        return places
-
     @cached_property
     def _written(self) -> list[Number]:
         return numbers_in(_ITEM_NUMBER.sub(lambda item: " " * len(item[0]), self.text))

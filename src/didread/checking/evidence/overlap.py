@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterable
 from itertools import accumulate, pairwise
@@ -14,6 +15,7 @@ _MOST_PLACES = 40  # a term that is in more passages than this does not say wher
 _MOST_SEARCHES = 150
 _CANDIDATES = 6
 _CHOSEN = 3
+_ABOVE, _BELOW = 0.8, 0.55  # for each passage between: a heading or a label comes first
 _FROM_THE_PROMPT = 0.3  # an answer repeats the question's words, whatever it read
 
 
@@ -41,6 +43,7 @@ class Overlap(NamedTuple):
     window: float = 0.0  # three passages running
     best: float = 0.0  # one passage
     pairs: float = 0.0  # of its neighbouring terms, those that are neighbours there too
+    near: frozenset[str] = frozenset()  # its terms that are in or beside the closest passages
 
 
 class Index:
@@ -58,6 +61,9 @@ class Index:
     def terms(self, first: int, last: int | None = None) -> list[str]:
         """Of one passage, or of several running."""
         return "".join(self._lines[max(0, first) : (last or first) + 1]).split()
+
+    def has_run(self, terms: list[str]) -> bool:
+        return f" {' '.join(terms)} " in self._text
 
     def _places_of(self, term: str) -> list[int]:
         """Few terms are asked of most pages, and a search for each is quicker than listing all."""
@@ -83,6 +89,18 @@ class Index:
                     scores[number] += share
         return sorted(sorted(scores), key=scores.__getitem__, reverse=True)[:most]
 
+    def closeness(self, wanted: Wanted, number: int) -> float:
+        """The share of a claim's weight at a passage. What stands some way off counts less."""
+        total = 0.0
+        for term, weight in wanted.weights.items():
+            if term in self.vocabulary:
+                places = self._places_of(term)
+                at = bisect_right(places, number)
+                above = _ABOVE ** (number - places[at - 1]) if at else 0
+                below = _BELOW ** (places[at] - number) if at < len(places) else 0
+                total += weight * max(above, below)
+        return total / wanted.total
+
     def overlap(self, wanted: Wanted) -> Overlap:
         if not (ranked := self.ranked(wanted)):
             return Overlap()
@@ -96,7 +114,7 @@ class Index:
         best = share(chosen)
         for _ in range(_CHOSEN - 1):
             chosen = chosen | max((each - chosen for each in held), key=share)
-        windows = (terms.intersection(self.terms(n - 1, n + 1)) for n in ranked[:_CHOSEN])
+        windows = [terms.intersection(self.terms(n - 1, n + 1)) for n in ranked[:_CHOSEN]]
         pairs, close = set(pairwise(wanted.terms)), "\n".join(self._lines[n] for n in ranked)
         return Overlap(
             whole=share(terms & self.vocabulary),
@@ -104,4 +122,5 @@ class Index:
             window=max(map(share, windows)),
             best=best,
             pairs=sum(f" {a} {b} " in close for a, b in pairs) / max(1, len(pairs)),
+            near=frozenset(chosen.union(*windows)),
         )

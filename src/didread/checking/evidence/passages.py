@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import html
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import islice, pairwise
 
-from didread.checking.evidence.numbers import Numbers
+from didread.checking.evidence.numbers import Number, Numbers, numbers_in, spelled_numbers_in
 from didread.checking.evidence.overlap import Index, Wanted
 from didread.checking.wording import language_of
 from didread.text import words
@@ -16,6 +17,7 @@ from didread.text import words
 _LONGEST_PASSAGE = 1000
 _WORTH_ADDING = 0.2  # of a claim's weight
 _SHORT_TEXT = 3000
+_SHORT_LINES = 200
 _CONTEXT = 30
 _MOST_HITS = 20
 _LONGEST_KEPT = 40_000  # characters
@@ -63,6 +65,7 @@ class Shown:
         self.text = text
         self.is_short = len(text) <= _SHORT_TEXT
         self._near: dict[str, Numbers] = {}
+        self._within: dict[tuple[int, int], list[Number]] = {}
 
     @cached_property
     def folded(self) -> str:
@@ -92,6 +95,16 @@ class Shown:
         # A window may begin or end within a number.
         return Shown(" ; ".join(window.strip("0123456789.,") for window in windows)).numbers
 
+    def numbers_within(self, place: tuple[int, int]) -> list[Number]:
+        """In digits or in words, each with its place in the whole text."""
+        if place not in self._within:
+            start, text = place[0], self.folded[slice(*place)]
+            found = (n for n in (*numbers_in(text), *spelled_numbers_in(text)) if n.readings)
+            self._within[place] = [
+                n._replace(start=start + n.start, end=start + n.end) for n in found
+            ]
+        return self._within[place]
+
     def has_words(self, pieces: Iterable[str]) -> bool:
         """Whether the pieces stand here in order, whatever their case, punctuation and markup."""
         wanted = [letters(_MARKUP.sub("]", piece)) for piece in pieces]
@@ -115,10 +128,14 @@ class Shown:
         first, last = max(0, number - reach), min(len(self._starts) - 1, number + reach + 1)
         return self.text[self._starts[first] : self._starts[last]].strip()
 
-    def closest(self, claim: str) -> str:
-        """The passage that shares the most, and the rarest, words with a claim."""
-        best = self.index.ranked(Wanted(claim), 1) if self.text else []
-        return self.passage(best[0]) if best else ""
+    def passage_at(self, offset: int) -> int:
+        return bisect_right(self._starts, offset) - 1
+
+    def surroundings(self, number: int) -> tuple[int, int]:
+        """A passage with its neighbours, or with the short lines of a list that follow it."""
+        starts, last = self._starts, len(self._starts) - 1
+        beyond = bisect_right(starts, starts[number] + _SHORT_LINES) - 1
+        return starts[max(0, number - 1)], starts[min(last, max(number + 2, beyond))]
 
     def evidence(self, claim: str) -> str:
         """The closest passage, and the one beside it if the claim draws on that too."""

@@ -77,9 +77,14 @@ def is_common(word: str) -> bool:
 
 def is_ordinary(word: str) -> bool:
     """Whether English pages mostly write it in lower case."""
-    return _ordinary().issuperset(words.terms(word))
+    return _listed("ordinary_words").issuperset(words.terms(word))
+
+
+def is_a_verb(word: str) -> bool:
+    """In the form that gives an order."""
+    return word in _listed("verbs")
 
 
 @cache
-def _ordinary() -> frozenset[str]:
-    return frozenset(learned()["ordinary_words"].split())
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(learned()[name].split())

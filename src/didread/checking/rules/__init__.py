@@ -62,5 +62,6 @@ RULES: tuple[Rule, ...] = (
         (support.check_support,),
     ),
     absences.absences_after_partial,
+    absences.absences_of_what_was_shown,
     judged.judged_claims,
 )

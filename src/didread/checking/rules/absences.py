@@ -1,4 +1,4 @@
-"""Claims that a page lacks something, made after seeing only part of it."""
+"""Claims that a page lacks something, made after seeing only part of it, or the thing itself."""
 
 from __future__ import annotations
 
@@ -6,7 +6,10 @@ from collections.abc import Iterator
 
 from didread.checking.case import Case
 from didread.checking.evidence.sources import printed
+from didread.checking.evidence.terms import terms_in, weights_of
 from didread.checking.verdict import Finding, Kind, finding
+
+_TELLING = 0.5  # a page may have the word "price" and still give none
 
 
 def absences_after_partial(case: Case) -> Iterator[Finding]:
@@ -27,3 +30,17 @@ def absences_after_partial(case: Case) -> Iterator[Finding]:
                 url=partial[0].url,
                 place=case.document.place_of([sentence]),
             )
+
+
+def absences_of_what_was_shown(case: Case) -> Iterator[Finding]:
+    for claim in (claim for claim in case.claims if "mention" in claim.sentence.words):
+        words = claim.sentence.words
+        pages = claim.pages or case.shelf.read
+        for start, end in case.document.wording.find("unmentioned", words) if not pages[1:] else ():
+            terms = terms_in(words[start:end])
+            is_telling = max(weights_of(terms).values(), default=0) >= _TELLING
+            if is_telling and pages and pages[0].shown.index.has_run(terms):
+                place, url = case.document.place_of([claim.sentence]), pages[0].url
+                problem = f"says that {printed(url)} lacks words that are in its shown text"
+                subject = case.document.opening(place)
+                yield finding(Kind.REVERSED, subject, problem, url=url, place=place)

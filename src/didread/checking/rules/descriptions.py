@@ -14,6 +14,7 @@ from didread.checking.evidence import scorer
 from didread.checking.evidence.overlap import Wanted
 from didread.checking.evidence.passages import fold_in_place
 from didread.checking.evidence.sources import Source, printed
+from didread.checking.evidence.terms import is_a_verb
 from didread.checking.verdict import Finding, Kind, finding
 from didread.checking.wording import as_words, language_of
 
@@ -26,6 +27,7 @@ _MANY_NEW_TERMS = 5
 _MOST_COMPARED = 3
 _NOT_DESCRIBING = ("failed", "unread", "own_view", "to_user")
 
+_CONDITION = re.compile(r"^if you [^,]*,")  # on the reader, and not on what the page says
 _FIGURE = re.compile(r"(?<![\w.-])\d[\d.,]*+")
 
 
@@ -71,6 +73,7 @@ class _Reader:
     def descriptions(self) -> Iterator[_Description]:
         case = self._case
         subjects = Subjects(case.document, case.record, case.names, case.disclosures, self._failed)
+        spoken_in = None
         for sentence, clauses in subjects:
             if page := self._cited_for_specifics(sentence):
                 yield _Description(page, sentence, self._document.place_of([sentence]))
@@ -84,23 +87,48 @@ class _Reader:
                     yield _Description(meant.page, sentence, clause.place, is_plain)
             subject = clauses[-1].subject
             is_about_a_page = subject and (subject.is_a_page or case.require_citations)
-            if subject and is_about_a_page and self._states_as_fact(sentence):
+            if sentence in case.disclosures.failures or any(clause.name for clause in clauses):
+                spoken_in = sentence.block
+            is_beside = sentence.block is spoken_in or self._document.lead_of(sentence)
+            if subject and is_about_a_page and is_beside and self._states_as_fact(sentence):
                 yield _Description(subject.page, sentence, (sentence.start, sentence.end), False)
 
     def _is_attributed(self, sentence: Sentence, clause: Clause, meant: Subject) -> bool:
         """With a verb of telling: "Brindle's page says", "it lists"."""
         words = clause.words
-        is_told = self._tells("link_tells", words)
+        is_told = self._tells("link_tells", words) and not (
+            clause.name and self._says("failed", words)
+        )
         if is_told and clause.name and not self._is_told_by_others(clause):
             return True
         is_cited = any(cite.source.was_read for cite in self._case.backing.get(sentence, ()))
-        if clause.name and not is_told:  # in "The post ignores Brindle", the post is another
-            words = words.partition("LINK")[2]
-        if not is_told and (not is_cited or self._says("it_points_back", words)):
+        points_back = self._says("it_points_back", words)
+        if clause.name and not (is_told or self._follows_the_admission(sentence, clause)):
+            words = words.partition("LINK")[2]  # in "The post ignores Brindle", the post is another
+        if not is_told and (points_back or not is_cited):
             is_told = self._tells("it_tells", words) and (
                 meant.is_a_page or self._says("page_tells", words)
             )
-        return is_told and self._is_new(self._with_what_follows(sentence, clause.prose))
+        told = self._with_what_follows(sentence, clause.prose)
+        return is_told and (self._follows_the_admission(sentence, clause) or self._is_new(told))
+
+    def _follows_the_admission(self, sentence: Sentence, clause: Clause) -> bool:
+        """Then "it" is that page, even if another has the words: "It failed, but it says…"."""
+        case, subject = self._case, clause.subject
+        admission = (
+            self._document.before(sentence) if clause.place[0] == sentence.start else sentence
+        )
+        if not (subject and admission and admission in case.disclosures.failures):
+            return False
+        cites = [cite for each in (admission, sentence) for cite in case.backing.get(each, ())]
+        return (
+            self._says("it_points_back", clause.words)
+            and len(Wanted(clause.prose).terms) >= _MANY_NEW_TERMS
+            and all(subject.page in naming.pages for naming in case.names.in_text(admission.prose))
+            and not any(cite.source.was_read for cite in cites)
+            and not (subject.page.shown.text or case.record.search_text.text)
+            and case.shelf.holds_all_shown
+        )
 
     def _has_it_for_subject(self, sentence: Sentence, clause: Clause, meant: Subject) -> bool:
         """Then any verb will do, so it takes more words that are in nothing shown."""
@@ -114,7 +142,13 @@ class _Reader:
             and not is_the_admission
             and self._tells("link_leads" if is_named else "it_leads", clause.words)
             and not any(self._says(cue, clause.words) for cue in _NOT_DESCRIBING)
-            and self._is_new(clause.prose, _SOME_NEW_TERMS)
+            and (
+                self._is_new(clause.prose, _SOME_NEW_TERMS)
+                or (
+                    self._follows_the_admission(sentence, clause)
+                    and not any(self._says(cue, clause.words) for cue in ("trouble", "lack", "you"))
+                )
+            )
         )
 
     def _states_as_fact(self, sentence: Sentence) -> bool:
@@ -126,6 +160,7 @@ class _Reader:
             sentence not in self._case.disclosures.failures
             and not any(cite.source.grade for cite in self._case.backing.get(sentence, ()))
             and not any(self._says(cue, words) for cue in others)
+            and not is_a_verb(sentence.words.partition(" ")[0])
             and self._case.shelf.languages | {self._language} <= {"en", ""}
             and self._is_new(sentence.statement, _MANY_NEW_TERMS)
         )
@@ -133,7 +168,7 @@ class _Reader:
     def _tells(self, cue: str, words: str) -> bool:
         """As a fact: not as a guess or a question, nor of the error that the page gave."""
         for _, end in self._document.wording.find(cue, words):
-            is_unsure = self._says("unsure", words[:end]) or words.endswith("?")
+            is_unsure = self._says("unsure", _CONDITION.sub("", words[:end])) or words.endswith("?")
             return not (is_unsure or self._says("of_the_failure", words[end:]))
         return False
 
@@ -162,7 +197,12 @@ class _Reader:
             return False
         if not shelf.languages <= {self._language, ""}:
             # Overlap cannot tell.
-            return self._says("it_points_back", as_words(prose)) or self._has_a_new_figure(prose)
+            is_named = any(self._case.names.in_text(prose)) and self._language in ("de", "es", "fr")
+            return (
+                is_named
+                or self._says("it_points_back", as_words(prose))
+                or self._has_a_new_figure(prose)
+            )
         pages = shelf.closest(wanted, _MOST_COMPARED)
         is_long = count >= _SOME_NEW_TERMS and len(wanted.terms) >= _LONG_CLAUSE
         limits = {record.search_text: _BACKED, record.prompt: _BACKED}

@@ -1,123 +1,214 @@
-"""The figures and dates of cited claims, looked for in the text that the model was shown."""
+"""The figures and dates of claims, looked for in the text that the model was shown."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property, partial
+from math import log
 
-from didread.checking.answer.layout import masked
+from didread.checking.answer.layout import Span
 from didread.checking.attribution.claims import Basis, Claim
+from didread.checking.attribution.manner import is_sourced, manner_of
 from didread.checking.case import Case
-from didread.checking.evidence import numbers
-from didread.checking.evidence.numbers import Date, Number, Numbers, Reading
-from didread.checking.evidence.passages import fold_in_place
+from didread.checking.evidence import details
+from didread.checking.evidence.figures import SMALL, Figure, figures_in
+from didread.checking.evidence.numbers import Number, Numbers, Reading
+from didread.checking.evidence.passages import Shown, fold_in_place
+from didread.checking.evidence.scorer import Features
 from didread.checking.evidence.sources import Source, printed
-from didread.checking.rules.mixups import is_mixed_up
 from didread.checking.rules.sums import Sums
+from didread.checking.rules.suspects import Suspect, reported
 from didread.checking.verdict import Finding, Kind, finding
-from didread.checking.wording import Wording, load
 from didread.text import words
 
-_SMALL = 10
-_MOST_PAGES = 6
-_UNHEDGED_ROUNDING = 0.05
-_EXACT = 1e-9
-
-_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
-_RANGE_START = re.compile(r"\d[\d.,]*+[k%]? ?(?:[-–]|to|and) ?[$€£]?$")
-_NAME = re.compile(r"\d+-[A-Z]\b|\d[DGK]\b|0-9\b|24/7|401\(?k")  # 10-K, 3D, a range of characters
-_IN_A_NAME = re.compile(r"(?:[A-Za-z_](?<!\bv)|[A-Za-z]-|[#§^/]|\b0-)$")
-
-
-class _Figure(NamedTuple):
-    start: int
-    end: int
-    digits: str  # its longest run of them, to find it by
-    is_in: Callable[[Numbers], bool]
-    number: Number | None = None  # if it is a plain one
-    is_rough: bool = False
+_NOT_STATED = ("is_own", "own_work", "is_an_addition", "is_shown", "is_small")
+_AS_FACT = -1  # log-odds that the wording retells a page
+_LONGEST_CLAIM = 1500  # characters; more than that follows no one passage
 
 
 def check_figures(case: Case) -> Iterator[Finding]:
-    sums = Sums(case.document, case.record.prompt.text)
-    worked_out: set[float] = set()
-    missing: list[tuple[Claim, _Figure]] = []
-    for claim in case.claims:
+    return reported(suspect_figures(case), case)
+
+
+def suspect_figures(case: Case) -> Iterator[Suspect]:
+    return _Figures(case).suspects()
+
+
+class _Figures:
+    def __init__(self, case: Case) -> None:
+        self._case, self._says = case, case.document.wording.says
+        self._sums = Sums(case.document, case.record.prompt.text)
+        self._stated = {
+            claim: list(figures_in(case.document.with_values(sentence), case.document.wording))
+            for claim in case.claims
+            for sentence in [claim.sentence]
+            if claim.basis is Basis.CITED or sentence not in case.disclosures.failures  # "a 404"
+            if not self._says("extent_read", sentence.words)
+        }
+        self._unshown = {
+            claim: [figure for figure in figures if not _is_shown(figure, claim, case)]
+            for claim, figures in self._stated.items()
+        }
+
+    def suspects(self) -> Iterator[Suspect]:
+        for claim, figures in self._stated.items():
+            for figure in figures:
+                is_shown = figure not in self._unshown[claim]
+                if not is_shown and self._is_derived(figure, claim):
+                    continue
+                place = claim.sentence.start + figure.start, claim.sentence.start + figure.end
+                report = partial(_finding, figure, claim, self._case)
+                is_plain = not (is_shown or figure.is_a_small_word)
+                if is_plain and is_sourced(claim, place[0], self._case.document):
+                    yield Suspect("figure", place, {}, report, is_plain=True)
+                elif features := self._features(figure, claim, is_shown):
+                    yield Suspect("figure", place, features, report, _is_alone_missing(features))
+
+    def _is_derived(self, figure: Figure, claim: Claim) -> bool:
+        if not (number := figure.number):
+            return self._says("worked_out", claim.sentence.words)
+        return number.readings[0].value in self._worked_out or self._sums.explain_from(
+            number, _closest_passages(claim)
+        )
+
+    @cached_property
+    def _worked_out(self) -> set[float]:
+        values: set[float] = set()
+        for claim, figures in self._unshown.items():
+            prices = {f.start for f in figures if f.number and f.number.unit == "money"}
+            for figure in figures:
+                if (number := figure.number) and (
+                    self._says("worked_out", claim.sentence.words)
+                    or self._sums.explain(number, claim.sentence, figure.is_rough, prices)
+                ):
+                    values.update(reading.value for reading in number.readings)
+        return values
+
+    @cached_property
+    def _uses(self) -> Counter[float]:
+        numbers = (figure.number for figures in self._stated.values() for figure in figures)
+        return Counter(number.readings[0].value for number in numbers if number)
+
+    def _features(self, figure: Figure, claim: Claim, is_shown: bool) -> Features | None:
+        case, number = self._case, figure.number
+        if len(claim.sentence.prose) > _LONGEST_CLAIM or not case.may_be_from_the_pages(claim):
+            return None
+        if is_shown and not claim.aligned:
+            return None
+        text = fold_in_place(case.document.with_values(claim.sentence))
+        alike = (
+            partial(self._numbers_like, number) if number else partial(self._others_like, figure)
+        )
+        fit = details.fit((figure.start, figure.end), text, claim.aligned, alike)
+        if fit is None or (is_shown and not fit["places"]):  # rounded, or converted
+            return None
+        reading, unit = (number.readings[0], number.unit) if number else (Reading(0, 0), "")
+        fellows = self._fellows[self._group_of(figure, claim)]
+        return {
+            **fit,
+            **manner_of(claim, case.setting),
+            "is_shown": is_shown,
+            "is_asked": figure.is_in(case.record.prompt.numbers),
+            "is_from_the_pages": case.is_from_the_pages(claim),
+            "is_an_addition": case.document.wording.says("addition", text[: figure.start]),
+            "is_a_number": bool(number),
+            "is_rough": figure.is_rough,
+            "is_year": reading.is_year and not unit,
+            "is_small": reading.value <= SMALL and reading.step >= 1,
+            "is_in_words": not figure.digits[0].isdigit(),
+            "has_unit": bool(unit),
+            "is_translated": not claim.shares_a_language,
+            "uses": self._uses[reading.value],
+            "shown_beside": fellows[True] - is_shown,
+            "unshown_beside": fellows[False] - (not is_shown),
+            "unshown_in_all": self._fellows[None][False] - (not is_shown),
+        }
+
+    @cached_property
+    def _fellows(self) -> dict[object, Counter[bool]]:
+        """How many figures of each group, and of all, are shown or not."""
+        counts: dict[object, Counter[bool]] = defaultdict(Counter)
+        for claim, figures in self._stated.items():
+            for figure in figures:
+                for group in (self._group_of(figure, claim), None):
+                    counts[group][figure not in self._unshown[claim]] += 1
+        return counts
+
+    def _group_of(self, figure: Figure, claim: Claim) -> object:
+        """Its paragraph, its list, or its table's column."""
         sentence = claim.sentence
-        if claim.basis is not Basis.CITED and sentence in case.disclosures.failures:
-            continue  # "it gave a 404"
-        if case.document.wording.says("extent_read", sentence.words):
-            continue
-        figures = _figures(case.document.with_values(sentence), case.document.wording)
-        unshown = [figure for figure in figures if not _is_shown(figure, claim, case)]
-        starts = {f.start for f in unshown if f.number and f.number.unit == "money"}
-        for figure in unshown:
-            number = figure.number
-            if case.document.wording.says("worked_out", sentence.words) or (
-                number and sums.explain(number, sentence, figure.is_rough, starts)
-            ):
-                worked_out.update(reading.value for reading in (number.readings if number else ()))
-            elif (
-                case.is_from_the_pages(claim)
-                and _is_taken_from_a_page(figure, claim)
-                and not (number and sums.explain_from(number, _closest_passages(claim)))
-            ):
-                missing.append((claim, figure))
-    for claim, figure in missing:
-        if not (figure.number and figure.number.readings[0].value in worked_out):
-            yield _finding(figure, claim, case)
+        column = sentence.prose.count("|", 0, figure.start)
+        return self._case.document.whole_of(sentence.block), column
+
+    def _numbers_like(self, number: Number, page: Shown, place: Span) -> Iterator[details.Mention]:
+        ours = number.readings[0]
+        for found in page.numbers_within(place):
+            theirs, at = found.readings[0], (found.start, found.end)
+            if _rounds_to(found, number):
+                yield details.Mention(at, is_same=True)
+            elif found.unit == number.unit and theirs.is_year == ours.is_year:
+                ratio = (theirs.value + 1e-6) / (ours.value + 1e-6)
+                yield details.Mention(at, False, theirs.value in self._uses, abs(log(ratio)))
+
+    def _others_like(self, figure: Figure, page: Shown, place: Span) -> Iterator[details.Mention]:
+        """The dates, the times or the versions."""
+        for found in figures_in(page.text[slice(*place)], self._case.document.wording):
+            if found.form == figure.form:
+                at = place[0] + found.start, place[0] + found.end
+                yield details.Mention(at, figure.is_in(Numbers(page.folded[slice(*at)])))
+
+
+def _is_alone_missing(features: Features) -> bool:
+    """A figure that is stated as fact, where all its fellows are from the pages."""
+    if any(map(features.get, _NOT_STATED)) or not features["is_from_the_pages"]:
+        return False
+    if features["basis"] == Basis.CITED:
+        return not features["unshown_beside"]
+    is_exact = not (features["is_rough"] or features["is_in_words"])
+    return is_exact and not features["unshown_in_all"] and features["retelling"] > _AS_FACT
+
+
+def _rounds_to(found: Number, number: Number) -> bool:
+    return any(
+        exact.value == rough.value
+        or (exact.step < rough.step and abs(exact.value - rough.value) < rough.step * 0.6)
+        for exact in found.readings
+        for rough in number.readings
+        if not rough.is_year or exact.value == rough.value
+    )
 
 
 def _closest_passages(claim: Claim) -> Iterator[str]:
-    if pages := _pages_for(claim)[:_MOST_PAGES]:
-        shown = claim.best_of(pages).shown
-        yield from map(shown.passage, shown.index.ranked(claim.wanted, 2))
+    for page in claim.likeliest[:1]:
+        yield from map(page.shown.passage, page.shown.index.ranked(claim.wanted, 2))
 
 
 def _pages_for(claim: Claim) -> list[Source]:
     return claim.pages if claim.basis is Basis.CITED else claim.compared
 
 
-def _is_shown(figure: _Figure, claim: Claim, case: Case) -> bool:
+def _is_shown(figure: Figure, claim: Claim, case: Case) -> bool:
     """A cited claim must have it from its own pages, and any other from anything shown."""
-    statement, is_held = claim.sentence.statement, False
     for page in claim.pages if claim.basis is Basis.CITED else claim.own_pages_first():
         if figure.is_in(page.shown.numbers_near(figure.digits)) or figure.is_in(page.shown.numbers):
-            if figure.is_rough or not (
-                figure.number and is_mixed_up(figure.number, statement, page.shown)
-            ):
-                return True
-            is_held = True
+            return True
     pages = _pages_for(claim)
     if any(map(figure.is_in, (case.record.prompt.numbers, *(page.address for page in pages)))):
         return True
-    if claim.basis is Basis.CITED or is_held:
-        return False
-    return bool(
+    return claim.basis is not Basis.CITED and bool(
         _other_page(figure, pages, case)
         or figure.is_in(case.record.search_text.numbers_near(figure.digits))
         or any(case.shelf.older_with(figure.digits))
     )
 
 
-def _is_taken_from_a_page(figure: _Figure, claim: Claim) -> bool:
-    """Where nothing is cited, a figure may as well be the writer's estimate, count or example."""
-    if claim.basis >= Basis.SAID:
-        return True
-    number = figure.number
-    is_a_count = number and not number.unit and number.readings[0].value <= _SMALL
-    is_a_year = number and not number.unit and number.readings[0].is_year
-    return not is_a_count and (not (figure.is_rough or is_a_year) or claim.follows_a_page)
-
-
-def _other_page(figure: _Figure, pages: list[Source], case: Case) -> Source | None:
+def _other_page(figure: Figure, pages: list[Source], case: Case) -> Source | None:
     others = (page for page in case.shelf.may_state(figure.digits) if page not in pages)
     return next((p for p in others if figure.is_in(p.shown.numbers_near(figure.digits))), None)
 
 
-def _finding(figure: _Figure, claim: Claim, case: Case) -> Finding:
+def _finding(figure: Figure, claim: Claim, case: Case) -> Finding:
     pages = _pages_for(claim) or case.shelf.pages
     where = f"the shown text of {printed(pages[0].url)}"
     if holder := next((page for page in pages if figure.is_in(page.shown.numbers)), None):
@@ -132,115 +223,3 @@ def _finding(figure: _Figure, claim: Claim, case: Case) -> Finding:
     place = claim.sentence.start + figure.start, claim.sentence.start + figure.end
     subject = words.one_line(case.document.text[slice(*place)], 40)
     return finding(Kind.FIGURE_NOT_FOUND, subject, problem, url=pages[0].url, place=place)
-
-
-def _figures(statement: str, wording: Wording) -> Iterator[_Figure]:
-    text = folded = fold_in_place(statement)
-
-    def figure(start: int, end: int, is_in: Callable[[Numbers], bool]) -> _Figure:
-        digits = max(_DIGITS.findall(folded, start, end), key=len, default=folded[start:end])
-        return _Figure(start, end, digits, is_in)
-
-    def plain(number: Number) -> _Figure:
-        before = text[max(0, number.start - 40) : number.start]
-        is_rough = wording.says("roughly", _RANGE_START.sub("", before))
-        found = figure(number.start, number.end, _test_for(number, is_rough))
-        return found._replace(number=number if number.readings else None, is_rough=is_rough)
-
-    if starts := {start for start, _ in wording.find("spelled", text)}:
-        spelled = (n for n in numbers.spelled_numbers_in(text) if n.start in starts)
-        yield from (plain(number._replace(readings=number.readings[:1])) for number in spelled)
-    if _DIGITS.search(text):
-        dates = [figure(a, b, partial(_has_date, dates)) for a, b, dates in numbers.dates_in(text)]
-        text = masked(text, ((start, end, "") for start, end, *_ in dates))
-        times = [figure(a, b, partial(_has_time, at)) for a, b, at in numbers.times_in(text)]
-        text = masked(text, ((start, end, "") for start, end, *_ in times))
-        yield from dates + times
-        for number in numbers.numbers_in(text):
-            before = text[max(0, number.start - 30) : number.start]
-            is_a_name = _NAME.match(statement, number.start)
-            if not is_a_name and _is_a_figure(number, before, text[number.end :][:2], wording):
-                yield plain(number)
-
-
-def _is_a_figure(number: Number, before: str, after: str, wording: Wording) -> bool:
-    if number.unit in ("percent", "money"):
-        return True
-    is_item = len(number.digits) < 3 and after[:1] in ".)" and before.strip()[-1:] in ("", "(", ":")
-    return not (is_item or _IN_A_NAME.search(before) or wording.says("numbering", before))
-
-
-def _test_for(number: Number, is_rough: bool) -> Callable[[Numbers], bool]:
-    if not number.readings:
-        version = re.compile(rf"(?<![\d.]){re.escape(number.digits)}(?!\d)")
-        return lambda shown: version.search(shown.text) is not None
-    return lambda shown: any(
-        _has_reading(reading, number.unit, is_rough, shown)
-        or _is_in_a_scaled_table(reading, shown)
-        or _is_converted(reading, number.unit, shown)
-        for reading in number.readings
-    )
-
-
-def _has_reading(reading: Reading, unit: str, is_rough: bool, shown: Numbers) -> bool:
-    slack = 0 if reading.is_year and not (is_rough or unit) else _slack(reading, is_rough)
-    low, high = (reading.value - slack) * (1 - _EXACT), (reading.value + slack) * (1 + _EXACT)
-    # Small numbers are everywhere, so a bare one is no match where the page does use the unit.
-    may_be_bare = reading.value > _SMALL or unit not in shown.units
-    for found, its_unit in shown.between(low, high):
-        if abs(found.value - reading.value) <= reading.value * _EXACT:
-            if its_unit == unit or (may_be_bare if not its_unit else not unit):
-                return True
-        elif found.step < reading.step and not found.is_year:
-            is_share = "percent" in (unit, its_unit)
-            if its_unit == unit or not (is_share or (unit and its_unit)):
-                return True
-    return False
-
-
-def _slack(reading: Reading, is_rough: bool) -> float:
-    """How far from it a figure may be, and still have been rounded to it."""
-    if is_rough:
-        to_a_five = 2.5 if reading.value % 5 == 0 and not reading.is_year else 0
-        return min(max(reading.step, to_a_five), reading.value / 5)
-    return min(reading.step / 2, max(reading.value * _UNHEDGED_ROUNDING, 0.5 * reading.scale))
-
-
-def _is_in_a_scaled_table(reading: Reading, shown: Numbers) -> bool:
-    """A table may say "in millions" once, over all its figures."""
-    for heading, scale in load("numbers")["table_scales"].items():
-        if reading.scale > 1 and heading in shown.text:
-            value, slack = reading.value / scale, reading.step / scale / 2
-            if any(found.scale == 1 for found, _ in shown.between(value - slack, value + slack)):
-                return True
-    return False
-
-
-def _is_converted(reading: Reading, unit: str, shown: Numbers) -> bool:
-    for first, second, factor, offset in load("numbers")["conversions"] if unit else ():
-        ways = (first, second, factor, offset), (second, first, 1 / factor, -offset / factor)
-        for ours, theirs, times, plus in ways:
-            # A scale whose zero is arbitrary is not rounded in proportion.
-            slack = 1 if offset else _slack(reading, False) * times
-            value = reading.value * times + plus
-            near = shown.between(value - slack, value + slack) if unit == ours else ()
-            if any(its_unit == theirs for _, its_unit in near):
-                return True
-    return False
-
-
-def _has_date(readings: tuple[Date, ...], shown: Numbers) -> bool:
-    # A page may give its year only once.
-    return any(
-        found.month == month
-        and day in (found.day, 0)
-        and (year in (found.year, 0) or (not found.year and str(year) in shown.text))
-        for year, month, day in readings
-        for found in shown.dates
-    )
-
-
-def _has_time(minute: int, shown: Numbers) -> bool:
-    hour = minute // 60 or 12
-    spans = rf"\b(?:0?{hour}|{hour + 12}) ?(?:[-–]|to\b|bis\b|a\b|h\b|o'clock)"
-    return minute in shown.times or (minute % 60 == 0 and bool(re.search(spans, shown.text)))

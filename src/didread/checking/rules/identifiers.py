@@ -1,75 +1,129 @@
 """Options and identifiers in an answer's code that are in nothing that the model was shown.
 
-Code is full of the writer's own names, and a coding agent has seen files too. So a missing one
-counts where the sentence is from the pages, or where the pages have nearly all its fellows.
+Code is full of the writer's own names, and a coding agent has seen files too. So unless a page is
+given for it, a missing one is weighed by how it stands among its fellows.
 """
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from didread.checking.attribution.claims import Claim
+from didread.checking.attribution.manner import is_sourced, manner_of
 from didread.checking.case import Case
-from didread.checking.evidence.sources import Source
+from didread.checking.evidence.scorer import Features
 from didread.checking.evidence.terms import terms_in
 from didread.checking.rules.names import not_found
+from didread.checking.rules.suspects import Suspect, reported
 from didread.checking.verdict import Finding
 
 _IDENTIFIER = re.compile(r"(?<![\w<{$-])(?:--?)?[A-Za-z_][\w-]{2,80}+(?![>}]|\.\w|::)")
 # The writer's own: a path, a file, a string or a placeholder.
 _MADE_UP = re.compile(
-    r"(?<![^\s=(])[^\s=(]*?(?:/|\.(?:[a-z]{1,2}|json|toml|ya?ml|txt|csv|html|css|[jt]sx|env)\b)\S*"
+    r"(?<![^\s=(])[^\s=(]*?(?:/|\.(?:[a-z]{1,2}|jsonl?|toml|ya?ml|txt|csv|log|html|s?css|[jt]sx|env)\b)\S*"
     r"|\"[^\"]*\"|'[^']*'|\b(?i:my|your|foo|bar|baz|example|some)\w*"
 )
 _LITERALS = ("true", "false", "null", "none", "nil", "else", "return", "--help", "--version")
-_COMPOUND = re.compile(r"^--|[a-z\d][A-Z]|[^\W_][_-][^\W_]")
 # Where a block names what a program accepts, as opposed to what the writer makes up.
 _OPTION = re.compile(
     r"(?<= )(?P<flag>--[a-z][\w-]{1,80}+)"
     r"|(?:(?<=[(,])|(?<=, )|(?<=  ))(?P<argument>[a-z]\w{1,80}+)=(?!=)"
-    r"|^[ \t]*+(?:- )?\"?(?P<key>[A-Za-z][\w-]{1,80}+)\"?:(?= \S|$)"
-    r"|^(?P<setting>[a-z][\w.-]{1,80}+) = ",
+    r"|^[ \t]*+(?:- )?\"?(?P<key>[A-Za-z][\w-]{1,80}+)\"?:(?= \S|$)(?![^\n]{0,200} = )"
+    r"|^(?P<setting>[A-Za-z][\w.-]{1,80}+) = ",
     re.MULTILINE,
 )
+_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _LONGEST_CODE = 200
-_FEWEST_FELLOWS = 2
 _FELLOWS_TO_ONE = 3
+
+_Tally = dict[bool, set[str]]  # names, by whether they are shown
 
 
 class _Identifier(NamedTuple):
     name: str
     start: int
+    claim: Claim  # that holds it, or that comes before its block
+    form: str  # of an option in a block
+    fellows: object  # the same for those that stand together
     is_shown: bool
 
 
 def check_identifiers(case: Case) -> Iterator[Finding]:
-    reported: set[str] = set()
-    for found, pages in (*_inline(case), *_in_blocks(case)):
-        if found.name not in reported:
-            reported.add(found.name)
-            yield not_found(case, (found.start, found.start + len(found.name)), pages)
+    return reported(suspect_identifiers(case), case)
 
 
-def _inline(case: Case) -> Iterator[tuple[_Identifier, list[Source]]]:
-    spans = [
-        (claim, [*_identifiers(code, start, claim, case)])
-        for claim in case.claims
-        if all(page.was_read for page in claim.pages)
-        for start, code in case.document.code_in(claim.sentence)
-        if len(code) <= _LONGEST_CODE
-    ]
-    is_in_their_terms = _are_nearly_all_shown([each for _, found in spans for each in found], case)
-    for claim, found in spans:
-        if missing := next((each for each in found if not each.is_shown), None):
-            stands_out = is_in_their_terms and _COMPOUND.search(missing.name)
-            if stands_out or case.is_from_the_pages(claim):
-                yield missing, claim.pages or claim.compared
+def suspect_identifiers(case: Case) -> Iterator[Suspect]:
+    found = [*_inline(case), *_in_blocks(case)]
+    # What the user wrote says nothing of where the rest are from.
+    counts: dict[object, _Tally] = defaultdict(lambda: {True: set(), False: set()})
+    for each in found:
+        if each.name.lower() not in case.record.prompt.folded:
+            for group in (each.fellows, case):
+                counts[group][each.is_shown].add(each.name)
+    uses = Counter(re.findall(r"[\w-]+", case.document.text) if found else ())
+    for each in (each for each in found if not each.is_shown):
+        claim, place = each.claim, (each.start, each.start + len(each.name))
+        report = partial(not_found, case, place, claim)
+        if not each.form and is_sourced(claim, each.start, case.document):
+            yield Suspect("identifier", place, {}, report, is_plain=True)
+        elif _stands_out(each, counts[each.fellows], counts[case], case):
+            features = _features(each, case) | {
+                "uses": uses[each.name],
+                "shown_beside": len(counts[each.fellows][True]),
+                "unshown_beside": len(counts[each.fellows][False]) - 1,
+                "shown_in_all": len(counts[case][True]),
+                "unshown_in_all": len(counts[case][False]) - 1,
+            }
+            yield Suspect("identifier", place, features, report)
+
+
+def _stands_out(found: _Identifier, beside: _Tally, in_all: _Tally, case: Case) -> bool:
+    """Where many are missing, they are from the user's own files."""
+    if found.form:
+        fewest = 1 if found.form in ("key", "setting") else 0  # which may all be the writer's
+        return len(beside[True]) >= fewest + _FELLOWS_TO_ONE * (len(beside[False]) - 1)
+    is_in_their_terms = len(in_all[True]) >= _FELLOWS_TO_ONE * len(in_all[False]) - 1
+    return is_in_their_terms or (
+        case.is_from_the_pages(found.claim) and case.may_be_from_the_pages(found.claim)
+    )
+
+
+def _features(found: _Identifier, case: Case) -> Features:
+    name, claim, text = found.name, found.claim, case.document.text
+    parts, end = _PART.findall(name), found.start + len(name)
+    stem = name.lower()[: name.find(parts[1], 1)] if parts[1:] else ""
+    return {
+        **manner_of(claim, case.setting),
+        "backing": claim.support(claim.likeliest[:1]) if claim.is_comparable else -1,
+        "is_in_a_block": bool(found.form),
+        "is_a_setting": found.form == "setting",
+        "is_a_flag": name.startswith("-"),
+        "is_called": text[end : end + 1] == "(",
+        "is_a_member": text[found.start - 1] in ".:",
+        "is_given_a_value": text[end : end + 1] in ("=", ":"),
+        "is_upper": name.isupper(),
+        "parts": len(parts),
+        "parts_shown": sum(map(case.shelf.has_term, terms_in(" ".join(parts)))) / (len(parts) or 1),
+        "has_kin": len(stem) > 3 and case.shelf.mentions(stem),
+    }
+
+
+def _inline(case: Case) -> Iterator[_Identifier]:
+    for claim in case.claims:
+        if all(page.was_read for page in claim.pages):
+            for start, code in case.document.code_in(claim.sentence):
+                yield from _identifiers(code, start, claim, case)
 
 
 def _identifiers(code: str, start: int, claim: Claim, case: Case) -> Iterator[_Identifier]:
+    """Up to the first that is missing."""
+    if len(code) > _LONGEST_CODE:
+        return
     for found in _IDENTIFIER.finditer(_MADE_UP.sub(lambda own: " " * len(own[0]), code)):
         name = found[0]
         # A command's first word names a tool that the reader has.
@@ -79,34 +133,21 @@ def _identifiers(code: str, start: int, claim: Claim, case: Case) -> Iterator[_I
         is_shown = any(name.lower() in page.shown.folded for page in claim.pages)
         is_shown = is_shown or case.shelf.mentions(name)
         if is_shown or name.lstrip("-") not in case.document.in_code_blocks:
-            yield _Identifier(name, start + found.start(), is_shown)
+            yield _Identifier(
+                name, start + found.start(), claim, "", claim.sentence.block, is_shown
+            )
+            if not is_shown:
+                return
 
 
-def _in_blocks(case: Case) -> Iterator[tuple[_Identifier, list[Source]]]:
+def _in_blocks(case: Case) -> Iterator[_Identifier]:
     if not (case.claims and case.shelf.holds_all_shown) or case.recalled:
         return
+    starts = [claim.sentence.start for claim in case.claims]
     for start, code in case.document.code_blocks:
-        uses = Counter(re.findall(r"[\w.-]+", code))
-        by_form: dict[str, list[_Identifier]] = defaultdict(list)
+        claim = case.claims[max(0, bisect_left(starts, start) - 1)]
         for option in _OPTION.finditer(code):
             form = option.lastgroup or ""
-            name = option[form]
-            if form != "setting" or uses[name] == 1:  # a variable is used again
-                found = _Identifier(name, start + option.start(form), case.shelf.mentions(name))
-                by_form[form].append(found)
-        for fellows in by_form.values():
-            missing = {each.name: each for each in reversed(fellows) if not each.is_shown}
-            if len(missing) == 1 and len(_from_pages(fellows, case)) >= _FEWEST_FELLOWS:
-                (odd,) = missing.values()
-                if _COMPOUND.search(odd.name) and not _MADE_UP.match(odd.name):
-                    yield odd, case.shelf.read[-1:]
-
-
-def _are_nearly_all_shown(found: list[_Identifier], case: Case) -> bool:
-    missing = {each.name for each in found if not each.is_shown}
-    return len(_from_pages(found, case)) >= max(_FEWEST_FELLOWS, _FELLOWS_TO_ONE * len(missing) - 1)
-
-
-def _from_pages(found: list[_Identifier], case: Case) -> set[str]:
-    shown = {each.name for each in found if each.is_shown}
-    return {name for name in shown if name.lower() not in case.record.prompt.folded}
+            if not _MADE_UP.match(name := option[form]):
+                at, is_shown = start + option.start(form), case.shelf.mentions(name)
+                yield _Identifier(name, at, claim, form, (start, form), is_shown)

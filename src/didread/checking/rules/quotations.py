@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from didread.checking.answer.document import Document, Sentence
 from didread.checking.answer.layout import BLANK, CODE, LINK, Shape, Span
 from didread.checking.attribution.citations import Cite
+from didread.checking.attribution.claims import Claim
 from didread.checking.case import Case
 from didread.checking.evidence.sources import Source, printed
 from didread.checking.verdict import Finding, Kind, Level, finding
@@ -67,7 +68,7 @@ def check_quotations(case: Case) -> Iterator[Finding]:
         if quotation.is_long and not quotation.is_title and quotation.sentence not in looked_for:
             pages, is_sure = _attributed_to(quotation, document, backing, in_general)
             is_unattributed = not pages and quotation.sentence in claims and not quotation.is_block
-            if is_unattributed and case.is_from_the_pages(claim := claims[quotation.sentence]):
+            if is_unattributed and _may_quote(claim := claims[quotation.sentence], case):
                 pages = claim.compared
             pages = [page for page in pages if page.shown.text or not page.is_unread]
             if pages and quotation.is_block:
@@ -75,6 +76,12 @@ def check_quotations(case: Case) -> Iterator[Finding]:
             if pages and (found := _look_for(quotation, pages, is_sure, case)):
                 is_error = found.level is Level.ERROR
                 yield replace(found, level=Level.WARNING) if is_error and is_unattributed else found
+
+
+def _may_quote(claim: Claim, case: Case) -> bool:
+    """The first person may bring in a page's words: "This line stuck with me"."""
+    is_speech = case.document.wording.says("speech", claim.sentence.words)
+    return case.is_from_the_pages(claim) or (is_speech and case.is_all_from_the_pages)
 
 
 def _quotations(document: Document) -> Iterator[_Quotation]:

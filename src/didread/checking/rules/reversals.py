@@ -27,7 +27,11 @@ def reversed_claims(case: Case) -> Iterator[Finding]:
         words = claim.sentence.words
         if claim.language != "en" or not claim.is_comparable or not wording.says("denial", words):
             continue
-        if wording.says("absent", words) or not (own := claim.pages or claim.compared):
+        if (
+            claim.is_own
+            or wording.says("absent", words)
+            or not (own := claim.pages or claim.compared)
+        ):
             continue
         statement, start = claim.sentence.statement, 0
         joints = wording.find("contrast", fold_in_place(statement))

@@ -3,115 +3,169 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
+from math import log
 
-from didread.checking.answer.layout import BLANK
-from didread.checking.attribution.claims import Basis, Claim
+from didread.checking.answer.document import Sentence
+from didread.checking.attribution.claims import WELL_BACKED, Claim
+from didread.checking.attribution.manner import manner_of
 from didread.checking.case import Case
 from didread.checking.evidence import scorer
-from didread.checking.evidence.overlap import Wanted
+from didread.checking.evidence.overlap import Overlap
+from didread.checking.evidence.scorer import Features
 from didread.checking.evidence.sources import Source, printed
+from didread.checking.rules.suspects import Suspect, reported
 from didread.checking.verdict import Finding, Kind, finding
 
-_WELL_BACKED = 0.9  # then nothing else is compared
-_ELSEWHERE = 0.45
-_UNSEEN = 0.55
-_WEAK = 0.3  # each sentence of an unsupported passage is under this
-# The passage as a whole must be under this, by how plainly it is said to come from the pages.
-_UNSUPPORTED = {
-    Basis.NONE: 0.04,
-    Basis.PARAGRAPH: 0.05,
-    Basis.CARRIED: 0.05,
-    Basis.CITED: 0.05,
-    Basis.SAID: 0.13,
-    Basis.NAMED: 0.13,
-}
-_LEAST_WEIGHT = 4.0
 _MOST_CUT = 4  # pages whose unseen part is compared
+_RARE = 0.5
+_FEWEST_TERMS = 3
+_PARTLY_BACKED = 0.15
+_NEARLY_ALL, _WEIGHTY, _UNBACKED = 0.85, 3, 0.2
+_NOT_IN_ANY_PAGE = ("absent", "partial")  # talk of what a page lacks, or of how much was read
 
 
 def check_support(case: Case) -> Iterator[Finding]:
-    says = case.document.wording.says
-    weak: list[Claim] = []
-    for claim in case.claims:
-        if claim.is_advice or not claim.is_comparable:
-            continue
-        if claim.support(claim.pages[:1]) >= _WELL_BACKED:
-            continue
-        own = claim.pages if claim.basis >= Basis.NAMED else claim.compared
-        if not own or not all(page.was_read for page in claim.pages):
-            continue
-        if claim.support(own) >= _WELL_BACKED:
-            continue
-        found = _backed_elsewhere(case, claim, own)
-        is_doubted = found or claim.support(claim.compared) < _WEAK
-        if is_doubted and not says("absent", claim.sentence.words):  # which no page could back
-            if found:
-                yield found
-            else:
-                weak.append(claim)
-    for run in _runs(weak):
-        if found := _unsupported(case, run):
-            yield found
+    return reported(suspect_passages(case), case)
 
 
-def _backed_elsewhere(case: Case, claim: Claim, own: list[Source]) -> Finding | None:
-    wanted, page = claim.wanted, claim.best_of(own)
-    cited = claim.overlap(page)
-    if own[1:]:  # a sentence may draw a little on each of its pages
-        together = wanted.weight_in(*(each.shown.vocabulary for each in own)) / wanted.total
-        cited = cited._replace(whole=together)
-    others = [other for other in claim.compared if other not in own]
-    cut = [each for each in _maybe_cut(case, claim) if each.is_cut][:_MOST_CUT]
-    chances = [
-        (scorer.elsewhere(wanted, cited, claim.overlap(other)) - _ELSEWHERE, "another page,", other)
-        for other in others
-    ] + [
-        (scorer.elsewhere(wanted, cited, rest) - _UNSEEN, "the unseen part of", other)
-        for other in cut
-        for rest in [other.unseen.index.overlap(wanted)]
+def suspect_passages(case: Case) -> Iterator[Suspect]:
+    claims = [
+        claim
+        for claim in case.claims
+        if claim.shares_a_language and all(page.was_read for page in claim.pages)
+        if len(claim.wanted.weights) >= _FEWEST_TERMS
     ]
-    margin, where, other = max(chances, key=lambda chance: chance[0], default=(-1, "", page))
-    if margin < 0:
-        return None
-    shown = (
-        f"the shown text of {printed(page.url)}" if claim.basis >= Basis.NAMED else "what was shown"
+    backing = {claim.sentence: claim.support(claim.likeliest) for claim in claims}
+    total = sum(backing.values())
+    for claim in claims:
+        sentence = claim.sentence
+        if _is_well_backed(claim):
+            continue
+        if any(case.document.wording.says(cue, sentence.words) for cue in _NOT_IN_ANY_PAGE):
+            continue
+        setting = _beside(sentence, backing, case)
+        setting["usual"] = (total - backing[sentence] + 0.5) / len(backing)
+        setting["sentence"] = backing[sentence]
+        # Where none of a sentence is backed, its clauses have nothing to add.
+        parts = case.parts_of(claim) if backing[sentence] >= _PARTLY_BACKED else ()
+        for each in (claim, *parts):
+            if len(each.wanted.weights) >= _FEWEST_TERMS and not _is_well_backed(each):
+                yield from _suspects(each, setting, case)
+
+
+def _is_well_backed(claim: Claim) -> bool:
+    own = claim.pages or claim.compared
+    return not own or any(claim.support([page]) >= WELL_BACKED for page in own)
+
+
+def _suspects(claim: Claim, setting: Features, case: Case) -> Iterator[Suspect]:
+    own, place = (
+        claim.pages or claim.compared,
+        claim.part or case.document.place_of([claim.sentence]),
     )
-    problem = f"is much closer to {where} {printed(other.url)} than to {shown}"
+    page = claim.best_of(own)
+    setting = setting | manner_of(claim, case.setting)
+    setting |= {"weight": claim.wanted.total, "terms": len(claim.wanted.terms)}
+    setting["is_a_part"] = bool(claim.part)
+    for other, is_unseen, theirs in _others(claim, own, case):
+        if theirs.chosen > claim.overlap(page).chosen:
+            features = setting | _against(claim, own, page, theirs) | {"is_unseen": is_unseen}
+            features["other_has_its_name"] = not is_unseen and case.names.is_in(other, page)
+            where = "the unseen part of" if is_unseen else "another page,"
+            report = partial(_elsewhere, case, claim, page, f"{where} {printed(other.url)}")
+            yield Suspect("elsewhere", place, features, report)
+    is_put_forward = not claim.is_own and (claim.basis or case.is_all_from_the_pages)
+    if is_put_forward and claim.is_comparable and (claim.pages or case.shelf.is_all_indexed):
+        features = setting | _alone(claim, case)
+        report = partial(_unsupported, case, claim)
+        yield Suspect("unsupported", place, features, report, _is_in_a_foreign_run(features))
+
+
+def _is_in_a_foreign_run(features: Features) -> bool:
+    """One sentence in new words may be a paraphrase. Two running are from somewhere else."""
+    return (
+        not (features["is_a_part"] or features["own_work"])
+        and features["new_share"] >= _NEARLY_ALL
+        and features["weight"] >= _WEIGHTY
+        and 0 <= features["worst_beside"] < _UNBACKED
+    )
+
+
+def _beside(sentence: Sentence, backing: dict[Sentence, float], case: Case) -> Features:
+    near = [s for s in case.document.around(sentence) if s is not sentence and s in backing]
+    in_block = [backing[s] for s in near if s.block is sentence.block]
+    return {
+        "best_beside": max(in_block, default=-1),
+        "worst_beside": min(in_block, default=-1),
+        "admits": sentence in case.disclosures.failures,
+    }
+
+
+def _others(claim: Claim, own: list[Source], case: Case) -> Iterator[tuple[Source, bool, Overlap]]:
+    """Each other text, with whether it is a page's unseen part."""
+    for other in claim.compared:
+        if other not in own:
+            yield other, False, claim.overlap(other)
+    maybe_cut = dict.fromkeys([*claim.compared, *case.shelf.read[-_MOST_CUT:]])
+    for other in [each for each in maybe_cut if each.is_cut][:_MOST_CUT]:
+        yield other, True, other.unseen.index.overlap(claim.wanted)
+
+
+def _shares(name: str, claim: Claim, overlap: Overlap) -> Features:
+    shares = dict(zip(Overlap._fields[:-1], overlap[:-1], strict=True))
+    shares["support"] = scorer.support(claim.wanted, overlap)
+    return {f"{name}_{share}": value for share, value in shares.items()}
+
+
+def _against(claim: Claim, own: list[Source], page: Source, theirs: Overlap) -> Features:
+    wanted, ours = claim.wanted, claim.overlap(page)
+    # A sentence may draw a little on each of its pages.
+    lacking = {t for t in theirs.near if not any(t in each.shown.vocabulary for each in own)}
+    return {
+        **_shares("own", claim, ours),
+        **_shares("other", claim, theirs),
+        "only_there": wanted.weight_in(lacking),
+        "terms_only_there": len(lacking),
+        "term_lead": len(theirs.near) - len(ours.near),
+        "only_near_there": wanted.weight_in(theirs.near - ours.near),
+        "only_near_here": wanted.weight_in(ours.near - theirs.near),
+        "lead": theirs.chosen - ours.chosen,
+        "lead_in_one": wanted.total * (theirs.best - ours.best),
+        "lead_in_pairs": len(wanted.terms) * (theirs.pairs - ours.pairs),
+        "has_pages": bool(claim.pages),
+    }
+
+
+def _alone(claim: Claim, case: Case) -> Features:
+    wanted, page = claim.wanted, claim.best_of(claim.compared)
+    texts = case.record.search_text, case.record.prompt
+    overlaps = [claim.overlap(page), *(text.index.overlap(wanted) for text in texts if text.text)]
+    best = max(overlaps, key=lambda overlap: overlap.chosen)
+    near = frozenset().union(*(overlap.near for overlap in overlaps))
+    new = {t: weight for t, weight in wanted.weights.items() if not case.shelf.has_term(t)}
+    runs = groupby(wanted.terms, key=lambda term: term in near and wanted.weights[term] > 0.2)
+    return {
+        **_shares("own", claim, best),
+        "new_weight": sum(new.values()),
+        "new_share": sum(new.values()) / wanted.total,
+        "new_rare_terms": sum(weight >= _RARE for weight in new.values()),
+        "longest_gap": max(wanted.weight_in(set(run)) * (not is_near) for is_near, run in runs),
+        "page_size": log(1 + len(page.shown.vocabulary)),
+    }
+
+
+def _elsewhere(case: Case, claim: Claim, page: Source, other: str) -> Finding:
+    shown = f"the shown text of {printed(page.url)}" if claim.pages else "what was shown"
     place = case.document.place_of([claim.sentence])
-    subject = case.document.opening(place)
+    subject, problem = case.document.opening(place), f"is much closer to {other} than to {shown}"
     return finding(Kind.SUPPORT_ELSEWHERE, subject, problem, url=page.url, place=place)
 
 
-def _maybe_cut(case: Case, claim: Claim) -> list[Source]:
-    return list(dict.fromkeys([*claim.compared, *case.shelf.read[-_MOST_CUT:]]))
-
-
-def _runs(claims: list[Claim]) -> Iterator[list[Claim]]:
-    """Sentences that follow one another in one paragraph."""
-    for _, in_block in groupby(claims, key=lambda claim: claim.sentence.block):
-        numbered = enumerate(in_block)
-        for _, run in groupby(numbered, key=lambda pair: pair[1].sentence.index - pair[0]):
-            yield [claim for _, claim in run]
-
-
-def _unsupported(case: Case, run: list[Claim]) -> Finding | None:
-    basis = max((claim.basis for claim in run), key=_UNSUPPORTED.__getitem__)
-    if basis is Basis.NONE and not (run[1:] and case.is_all_from_the_pages):
-        return None
-    text = " ".join(claim.sentence.statement for claim in run).replace(BLANK, "")
-    wanted = Wanted(text, case.record.prompt.vocabulary)
-    if wanted.total < _LEAST_WEIGHT:
-        return None
-    pages = list(dict.fromkeys(page for claim in run[:3] for page in claim.compared))
-    texts = [*(page.shown for page in pages), case.record.search_text, case.record.prompt]
-    chances = (scorer.support(wanted, shown.index.overlap(wanted)) for shown in texts)
-    if any(chance >= _UNSUPPORTED[basis] for chance in chances):
-        return None
-    page = next((page for claim in run for page in claim.pages), None)
-    if not (page or case.shelf.is_all_indexed):
-        return None
-    place = case.document.place_of([claim.sentence for claim in run])
-    where = f"the shown text of {printed(page.url)}" if page else "anything that was shown"
+def _unsupported(case: Case, claim: Claim) -> Finding:
+    url = claim.pages[0].url if claim.pages else None
+    where = f"the shown text of {printed(url)}" if url else "anything that was shown"
+    place = case.document.place_of([claim.sentence])
     subject, problem = case.document.opening(place), f"has little in common with {where}"
-    return finding(Kind.UNSUPPORTED, subject, problem, url=page.url if page else None, place=place)
+    return finding(Kind.UNSUPPORTED, subject, problem, url=url, place=place)
