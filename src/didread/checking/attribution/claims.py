@@ -55,6 +55,7 @@ class Claim:
     language: str
     shelf: Shelf
     is_own: bool  # the writer's advice, view or memory, unless it follows a page
+    attributes: bool  # with a verb of telling
     part: Span | None = None  # if it is only one clause of its sentence
 
     @cached_property
@@ -163,7 +164,8 @@ class Claims:
                     wanted = Wanted(self._content(sentence, basis), prompt)
                     is_own = self._is_own(sentence, basis)
                     own = self._with_those_named(pages, sentence)
-                    yield Claim(sentence, basis, own, wanted, language, self._shelf, is_own)
+                    tells = self._says("attributes", sentence.words)
+                    yield Claim(sentence, basis, own, wanted, language, self._shelf, is_own, tells)
 
     def parts_of(self, claim: Claim) -> Iterator[Claim]:
         """Its clauses, each with its own page: one may be true, and the next made up."""
@@ -180,6 +182,7 @@ class Claims:
                 basis=max(claim.basis, Basis.CARRIED) if named else claim.basis,
                 pages=named or cited or claim.pages,
                 wanted=Wanted(text, self._shelf.prompt.vocabulary),
+                attributes=self._says("attributes", as_words(text)),
                 part=part,
             )
             start = following

@@ -50,6 +50,7 @@ def manner_of(claim: Claim, setting: scorer.Features) -> scorer.Features:
         "basis": claim.basis,
         "retelling": scorer.retelling(tokens_of(claim.words)),
         "is_own": claim.is_own,
+        "attributes": claim.attributes,
         "has_link": bool(sentence.links),
         "is_row": sentence.block.shape is Shape.ROW,
         "is_item": sentence.block.shape is Shape.ITEM,

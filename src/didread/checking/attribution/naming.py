@@ -30,6 +30,7 @@ _WORD = re.compile(r"[a-z\d]+|[^\W_]")
 _TITLE_PART = re.compile(r" [|–—·-] ")
 _ENDINGS = frozenset({"com", "org", "net", "gov", "edu", "co", "ac", "or", "ne", "go"})
 _LEFT_OUT = frozenset({"of", "for", "and", "the", "a"})  # of a name, to make a domain of it
+_CAPITALISED = re.compile(r"\b[A-Z][a-z]++(?: [A-Z][a-z]++){1,4}")
 _NAME_IN_A_SENTENCE = re.compile(r"(?<=[\w,] )[A-Z]\w+")
 
 
@@ -45,11 +46,14 @@ class Names:
         self._asked = set(_NAME_IN_A_SENTENCE.findall(prompt))
         self._by_name: dict[str, list[Source]] = defaultdict(list)
         self._by_part: dict[str, list[Source]] = defaultdict(list)
+        self._by_initials: dict[str, list[Source]] = defaultdict(list)
         self._openings: set[str] = set()
         self._found: dict[str, list[Naming]] = {}
         folders = {name.lower() for name in self._asked if not is_ordinary(name)}
         for page in self._pages:
             sites = _site_names(page.url)
+            if 1 < len(label := site(page.url).rpartition(".")[0].rpartition(".")[2]) <= 4:
+                self._by_initials[label].append(page)
             # A product may have a folder on its maker's site.
             products = folders.intersection(page.url.lower().split("/")[3:])
             for name in {*sites, *products, *_titles(page)}:
@@ -65,7 +69,8 @@ class Names:
         """The most exact name at each place."""
         if prose not in self._found:
             folded = fold_in_place(prose)
-            found = {naming.end: naming for naming in self._proper(prose, folded)}
+            namings = *self._spelled_out(prose), *self._proper(prose, folded)
+            found = {naming.end: naming for naming in namings}
             for start, end in self._qualifiers(folded):
                 within = [found[at] for at in range(start + 1, end + 1) if at in found]
                 sites = [page for naming in within for page in naming.pages]
@@ -78,6 +83,13 @@ class Names:
     def is_in(self, text: Source, page: Source) -> bool:
         """Whether one page names another's site, as a review does a maker's."""
         return any(name in text.shown.folded for name in _site_names(page.url))
+
+    def _spelled_out(self, prose: str) -> Iterator[Naming]:
+        """Notre Dame, for nd.edu."""
+        for name in _CAPITALISED.finditer(prose) if self._by_initials else ():
+            initials = "".join(word[0] for word in name[0].removeprefix("The ").split()).lower()
+            if pages := self._by_initials.get(initials):
+                yield Naming(*name.span(), pages)
 
     def _proper(self, prose: str, folded: str) -> Iterator[Naming]:
         found = list(_WORD.finditer(folded))

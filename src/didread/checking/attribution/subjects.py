@@ -6,6 +6,7 @@ So each clause is read with the page that "it" would mean there.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -18,6 +19,8 @@ from didread.checking.attribution.naming import Names, as_a_link
 from didread.checking.evidence.passages import fold_in_place
 from didread.checking.evidence.sources import Record, Source
 from didread.checking.wording import as_words
+
+_STOP = re.compile(r"(?<=[a-z)]\.) | \(")  # within a table's row, or before an aside
 
 
 @dataclass
@@ -68,8 +71,11 @@ class Subjects:
 
     def _split(self, sentence: Sentence) -> Iterator[Span]:
         start, text = 0, fold_in_place(sentence.prose)
-        for end, following in self._document.wording.find("joint", text):
-            if self._says("new_subject", as_words(text[following : following + 60])):
+        stops = (stop.span() for stop in _STOP.finditer(text))
+        for end, following in sorted([*self._document.wording.find("joint", text), *stops]):
+            if end > start and self._says(
+                "new_subject", as_words(text[following : following + 60])
+            ):
                 yield start, end
                 start = following
         yield start, len(text)

@@ -25,7 +25,7 @@ from didread.checking.verdict import Finding
 _IDENTIFIER = re.compile(r"(?<![\w<{$-])(?:--?)?[A-Za-z_][\w-]{2,80}+(?![>}]|\.\w|::)")
 # The writer's own: a path, a file, a string or a placeholder.
 _MADE_UP = re.compile(
-    r"(?<![^\s=(])[^\s=(]*?(?:/|\.(?:[a-z]{1,2}|jsonl?|toml|ya?ml|txt|csv|log|html|s?css|[jt]sx|env)\b)\S*"
+    r"(?<![^\s=(])[^\s=(]*?(?:/|\.(?:[a-z]{1,2}|jsonl?|toml|ya?ml|txt|csv|log|conf|cfg|ini|html|s?css|[jt]sx|env)\b)\S*"
     r"|\"[^\"]*\"|'[^']*'|\b(?i:my|your|foo|bar|baz|example|some)\w*"
 )
 _LITERALS = ("true", "false", "null", "none", "nil", "else", "return", "--help", "--version")

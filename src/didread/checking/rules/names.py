@@ -82,10 +82,14 @@ class _Names:
         self._case = case
 
     def suspect(self, name: _Name, claim: Claim) -> Suspect | None:
+        if _DERIVED.search(name.match[0]) and " " not in name.match[0]:
+            return None
         if not (name.proper or (name.parts and (name.is_within or name.speaks))):
             return None
         case, at = self._case, claim.sentence.start
         missing = [word for word in name.parts if not _is_shown(word[0], claim, case)]
+        if missing and self._is_a_source(name):
+            return None
         place = at + name.parts[0].start(), at + name.match.end()
         report = partial(not_found if missing else _misplaced, case, place, claim)
         is_plain = _is_plainly_missing(name, missing, claim)
@@ -121,18 +125,21 @@ class _Names:
             "is_on_its_page": any(terms <= page.shown.vocabulary for page in claim.pages or pages),
             "is_unseen": any(p.is_cut and words.fold(telling[0]) in p.unseen.folded for p in pages),
             "is_asked": terms <= case.record.prompt.vocabulary,
-            "is_a_source": any(n.start <= span[0] < n.end for n in case.names.in_text(text)),
+            "is_a_source": self._is_a_source(name),
             "is_from_the_pages": case.is_from_the_pages(claim),
             "words": len(name.parts),
             "rarity": max(weights_of(terms).values()),
             "is_proper": bool(name.proper),
-            "is_acronym": _is_an_acronym(telling[0]),
             "is_accented": not name.match[0].isascii(),
             "is_within": name.is_within,
             "is_a_label": name.is_a_label,
             "is_translated": not claim.shares_a_language,
             "has_capital_nouns": claim.language in _CAPITALISES_NOUNS,
         }
+
+    def _is_a_source(self, name: _Name) -> bool:
+        namings, last = self._case.names.in_text(name.match.string), name.parts[-1].start()
+        return any(naming.start <= last < naming.end for naming in namings)
 
     @cached_property
     def _used(self) -> set[str]:
@@ -171,7 +178,6 @@ def _is_plainly_missing(name: _Name, missing: list[re.Match[str]], claim: Claim)
         return False
     is_a_subject = not name.is_a_label and (" " in name.match[0] or name.speaks)
     parts = name.parts if name.is_within else name.proper if is_a_subject else []
-    parts = [word for word in parts if not _is_an_acronym(word[0])]
     missing = [word for word in missing if word in parts]
     weights = weights_of(terms_in(" ".join(word[0] for word in missing)))
     if max(weights.values(), default=0) < _TELLING:
@@ -181,13 +187,10 @@ def _is_plainly_missing(name: _Name, missing: list[re.Match[str]], claim: Claim)
     return claim.basis >= Basis.NAMED and 2 * len(missing) > len(parts)
 
 
-def _is_an_acronym(word: str) -> bool:
-    return word.rstrip("s").isupper()
-
-
 def _may_be_a_name(word: str, case: Case) -> bool:
     return not (
-        len(word) < 3
+        word.rstrip("s").isupper()
+        or len(word) < 3
         or not words.terms(word)
         or (_DERIVED.search(word) and is_common(word))
         or case.document.wording.says("not_a_name", word.lower())

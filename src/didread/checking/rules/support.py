@@ -21,6 +21,7 @@ from didread.checking.verdict import Finding, Kind, finding
 _MOST_CUT = 4  # pages whose unseen part is compared
 _RARE = 0.5
 _FEWEST_TERMS = 3
+_A_LEAD = 10  # terms; a longer sentence before a list has a claim of its own
 _PARTLY_BACKED = 0.15
 _NEARLY_ALL, _WEIGHTY, _UNBACKED = 0.85, 3, 0.2
 _NOT_IN_ANY_PAGE = ("absent", "partial")  # talk of what a page lacks, or of how much was read
@@ -41,7 +42,7 @@ def suspect_passages(case: Case) -> Iterator[Suspect]:
     total = sum(backing.values())
     for claim in claims:
         sentence = claim.sentence
-        if _is_well_backed(claim):
+        if _is_well_backed(claim) or (sentence.leads_in and len(claim.wanted.terms) < _A_LEAD):
             continue
         if any(case.document.wording.says(cue, sentence.words) for cue in _NOT_IN_ANY_PAGE):
             continue

@@ -12,7 +12,7 @@ from didread.checking.evidence import scorer
 from didread.checking.verdict import Finding, Kind
 
 # Each claim is a chance of a false alarm, so a long answer takes better odds.
-_USUAL_CLAIMS, _MOST_CLAIMS = 15, 75
+_USUAL_CLAIMS, _MOST_CLAIMS = 20, 100
 
 
 class Suspect(NamedTuple):

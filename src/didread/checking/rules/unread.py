@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from didread.checking.attribution.citations import Cite
 from didread.checking.case import Case, code_of
-from didread.checking.evidence.sources import printed
+from didread.checking.evidence.sources import addresses_in, printed
 from didread.checking.verdict import Finding, Kind, Level, finding
 from didread.values.ledger import Grade
 
@@ -50,5 +50,11 @@ def unlisted_markers(case: Case) -> Iterator[Finding]:
 
 def nothing_cited(case: Case) -> Iterator[Finding]:
     all_went_well = case.record.this_turn and not case.record.failures
-    if case.require_citations and all_went_well and not case.cites:
+    if case.require_citations and all_went_well and not (case.cites or _cites_in_code(case)):
         yield finding(Kind.UNCITED, "The answer", "used the web but cites nothing")
+
+
+def _cites_in_code(case: Case) -> bool:
+    """As the "source" field does of JSON that has prose around it."""
+    addresses = (url for _, code in case.document.code_blocks for url in addresses_in(code))
+    return any(case.record.source(url).was_read for url in addresses)
