@@ -21,9 +21,12 @@ _HOME = re.compile(
 )
 _PAGE_IN_QUERY = re.compile(r"(?:^|&)(?:p|\w*id|page|title|article|v|t)=[^&]", re.IGNORECASE)
 _FILE_ENDING = re.compile(r"\.\w{2,5}$")
+# Steps such as `view.id-7` and `list;sort=date` name a program's parts, and not a subject.
+_PARAMETERS = re.compile(r"=|[a-z]\.[a-z]")
 _PUNCTUATION = dict.fromkeys(map(ord, f"{string.punctuation}{string.digits}\n\xa0‘’“”„«»–—"), " ")
 _UMLAUT = re.compile("(?<=[aou])e")
 _DESCRIPTIVE_WORDS = 3
+_FEW = 0.4  # of a URL's words; it may hold a date or a series' name besides its subject
 _MOST_WORDS = 20
 _STEM = 6
 _MOST_COMPARED = 200_000
@@ -73,14 +76,17 @@ def describes(url: str, text: str) -> bool:
 
 
 def is_unrelated(url: str, title: str, markdown: str) -> bool:
-    """Whether a descriptive URL has no word in the title, and under half of them in the text."""
-    wanted = _slug_terms(url)
-    if len(wanted) < _DESCRIPTIVE_WORDS or _count_in(fold(title), wanted):
+    """Whether a descriptive URL has no word in the title, and few of them in the text."""
+    wanted, title = _slug_terms(url), fold(title)
+    if len(wanted) < _DESCRIPTIVE_WORDS or _count_in(title, wanted):
+        return False
+    # The wordiest step may name a section, and the last one the page.
+    if (last := _terms_of(_steps(url)[-1])) and _count_in(title, last) == len(last):
         return False
     text = fold(prose.without_targets(markdown[:_MOST_COMPARED]))
     # Pages in other scripts often have a translated or transliterated address.
     is_latin = len(text.encode(errors="replace")) < 1.2 * len(text)
-    return is_latin and 2 * _count_in(text, wanted) < len(wanted)
+    return is_latin and _count_in(text, wanted) < _FEW * len(wanted)
 
 
 def spells(url: str, heading: str) -> bool:
@@ -98,9 +104,12 @@ def _count_in(folded: str, wanted: list[str]) -> int:
 
 
 def _slug_terms(url: str) -> list[str]:
-    slugs = ([t for t in terms(step) if t.isalpha() and len(t) > 2] for step in _steps(url))
-    longest: list[str] = max(slugs, key=len, default=[])
-    return list(dict.fromkeys(longest))[:_MOST_WORDS]
+    slugs = (_terms_of(step) for step in _steps(url) if not _PARAMETERS.search(step))
+    return max(slugs, key=len, default=[])
+
+
+def _terms_of(step: str) -> list[str]:
+    return list(dict.fromkeys(t for t in terms(step) if t.isalpha() and len(t) > 2))[:_MOST_WORDS]
 
 
 def _steps(url: str) -> list[str]:
