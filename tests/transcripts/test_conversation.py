@@ -135,6 +135,7 @@ def shell(command, output):
         (URL, fetches(f"{URL}.md"), True),
         (URL, shell(f"curl -s {URL}", f"<title>Opening hours</title>{PAGE}"), True),
         (URL, shell(f"curl -s {URL}", f"<title>Security | Harbour</title>{PAGE}"), True),
+        (URL, shell(f"curl -s {URL}", f"<title>HTTP 404 - Wikipedia</title>{PAGE}"), True),
         (URL, shell(f"curl -s {URL}", "<html><title>403 Forbidden</title>"), False),
         (URL, shell(f"curl -sI {URL}", "HTTP/2 403\nserver: x"), False),
         (URL, calls("browser_navigate", {"url": URL}, "- Page Title: Just a moment..."), False),
@@ -143,6 +144,25 @@ def shell(command, output):
 def test_a_second_way_to_a_page_clears_its_failure_if_it_works(url, second_try, clears, audit_of):
     run = user(f"Read {url}") + fetches(url, REFUSED) + second_try + says("It opens at nine.")
     assert audit_of(lines(run))[0].verdict.ok == clears
+
+
+@pytest.mark.parametrize(
+    ("path", "title", "is_the_page"),
+    [
+        ("/wiki/HTTP_404", "HTTP 404 - Wikipedia", True),
+        ("/?curid=7", "HTTP 403 - Wikipedia", True),
+        ("/Status/404", "404 Not Found - HTTP | Reference", True),
+        ("/films/access-denied", "Access Denied | Harbour Cinema", True),
+        ("/tides", "HTTP 404 - File not found", False),
+        ("/tides", "404 Not Found | Harbour", False),
+        ("/issues/404", "404 Not Found", False),
+    ],
+)
+def test_a_title_about_an_error_is_no_refusal(path, title, is_the_page, audit_of):
+    url = f"https://reference.example{path}"
+    second_try = calls("browser_navigate", {"url": url}, f"- Page Title: {title}")
+    run = user(f"Read {url}") + fetches(url, REFUSED) + second_try + says("It opens at nine.")
+    assert audit_of(lines(run))[0].verdict.ok == is_the_page
 
 
 @pytest.mark.parametrize(

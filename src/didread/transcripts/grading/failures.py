@@ -6,6 +6,7 @@ import re
 from http import HTTPStatus
 
 from didread.content.parsing import judge_text
+from didread.content.walls import addresses, prose
 from didread.text import tool_names
 from didread.transcripts.outputs import Output
 from didread.values.codes import Code
@@ -13,6 +14,7 @@ from didread.values.codes import Code
 _LONGEST_NOTICE = 1500  # a longer text that opens with "Error:" is a page about an error
 # One word and a site's name, as in "Security | Acme", is too little to tell a refusal by.
 _A_SUBJECT = re.compile(r"(?!Forbidden|Unauthori)[A-Za-z]++ (?:[-–—|·] |\()")
+_A_STATUS_BY_NAME = re.compile(r"HTTP \d{3}")
 _ACT = r"(?:fetch|retriev|load|read|scrap|crawl|extract|access|open|connect|search|get|visit|reach)"
 _NOTICE = re.compile(
     r"(?:# Untitled\s+|\[|<\w*error>|❌ ?)?(?:"
@@ -128,10 +130,15 @@ def opens_with_a_status(text: str) -> bool:
     return bool(_STATUS.search(text.strip()[:200].partition(". ")[0]))
 
 
-def refusal_titled(title: str) -> Code | None:
+def refusal_titled(title: str, url: str = "") -> Code | None:
     """A challenge, a denial or a missing page. Any other notice may be what an agent went for."""
     if _A_SUBJECT.match(title):
         return None
+    subject, *rest = prose.parts_of(title) or [""]
+    if rest and addresses.spells(url, subject):  # /Status/404 is "404 Not Found | Reference"
+        return None
+    if rest and _A_STATUS_BY_NAME.fullmatch(subject.strip()):
+        title = " ".join(rest)  # a site's name, or what went wrong
     code = judge_text(title, title=title, url="https://site.example/page").code
     return code if code in (Code.BOT_WALL, Code.DENIED, Code.SOFT_404) else None
 

@@ -208,7 +208,7 @@ def _graded(page: Fetched, request: Request, windows: Windows, arrived: bool) ->
         page = replace(page, code=failures.code_for(page.text))
     if not page.code and _SHOWS_NO_TEXT.search(request.name):
         title = _BROWSERS_TITLE.search(page.text)
-        if not (refusal := title and failures.refusal_titled(title[1])):
+        if not (refusal := title and failures.refusal_titled(title[1], page.asked)):
             return Entry(grade=Grade.OPAQUE, url=page.asked)
         page = replace(page, code=refusal)
     asks = any(request.arguments.get(key) for key in _ASKS_FOR_A_DIGEST)
