@@ -127,6 +127,22 @@ def test_a_page_with_nothing_to_do_with_its_url_is_doubted(paragraphs, slug, is_
     assert (result.status, "URL" in (result.doubt or "")) == ("ok", is_doubted)
 
 
+@pytest.mark.parametrize(
+    ("path", "is_doubted"),
+    [
+        ("/library/sailing-basics-for-beginners/harbour-notes", False),
+        ("/library/sailing-basics-for-beginners/sourdough", True),
+        ("/press/release_list.item-id-1409.html", False),
+        ("/story;layout=wide;controller=news;action=detail", False),
+        ("/radio/keeper-journal-ships-broadcast-tuesday", False),
+        ("/2019/sourdough-starter-recipe.html", True),
+    ],
+)
+def test_a_section_a_series_or_a_parameter_in_a_url_is_not_its_subject(path, is_doubted):
+    result = didread.parse(page("Harbour notes", prose(30)), url=f"https://site.example{path}")
+    assert ("URL" in (result.doubt or "")) == is_doubted
+
+
 def test_a_long_text_is_judged_without_loading_numpy():
     script = (
         "import sys; from didread.content.parsing import judge_text;"

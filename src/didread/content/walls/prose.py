@@ -80,7 +80,7 @@ class Texts:
 
     @cached_property
     def title_parts(self) -> list[str]:
-        return [part for part in _TITLE_PARTS.split(self.title) if part.strip()][:4]
+        return parts_of(self.title)
 
     @property
     def are_bare_values(self) -> bool:
@@ -133,6 +133,10 @@ def read(markdown: str) -> Prose:
         for part in filter(None, _SENTENCE_END.split(unquoted(text))):
             prose.sentences.append(Sentence(part, min(size, length(part)), 0, is_label))
     return prose
+
+
+def parts_of(title: str) -> list[str]:
+    return [part for part in _TITLE_PARTS.split(title) if part.strip()][:4]
 
 
 def has_more_than(markdown: str, size: int) -> bool:
