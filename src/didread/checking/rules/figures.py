@@ -166,7 +166,10 @@ def _is_alone_missing(features: Features) -> bool:
     if features["basis"] == Basis.CITED:
         return not features["unshown_beside"]
     is_exact = not (features["is_rough"] or features["is_in_words"])
-    return is_exact and not features["unshown_in_all"] and features["retelling"] > _AS_FACT
+    # A plan or a calculation has its own figures close together, or uses them again.
+    is_apart = not (features["is_row"] or features["unshown_beside"] or features["uses"] > 1)
+    is_alone = is_apart or not features["unshown_in_all"]
+    return is_exact and is_alone and features["retelling"] > _AS_FACT
 
 
 def _rounds_to(found: Number, number: Number) -> bool:
