@@ -207,7 +207,10 @@ class Claims:
                 return Basis.CARRIED, pages
         if attributes and self._says("page_tells", sentence.words):
             return Basis.SAID, self._named_in(sentence.prose)
-        return (Basis.CARRIED, []) if is_after and self._says("it_leads", sentence.words) else None
+        leads = self._says("page_leads", sentence.words) or (
+            is_after and self._says("it_leads", sentence.words)
+        )
+        return (Basis.CARRIED, []) if leads else None
 
     def _with_those_named(self, pages: list[Source], sentence: Sentence) -> list[Source]:
         """A sentence may set one page beside another, and link only one of them."""

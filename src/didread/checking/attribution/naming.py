@@ -16,7 +16,7 @@ from urllib.parse import unquote
 from didread.checking.answer.layout import BLANK, LINK, masked
 from didread.checking.evidence.passages import fold_in_place
 from didread.checking.evidence.sources import Source, site
-from didread.checking.evidence.terms import is_ordinary, terms_in
+from didread.checking.evidence.terms import is_common, is_ordinary, terms_in
 from didread.checking.wording import Wording, as_words
 
 _LONGEST_NAME = 12  # words
@@ -24,6 +24,7 @@ _SHORTEST_TITLE = 3
 _SHORTEST_START = 3  # letters at one end of a site's name that may stand for all of it
 _SURE_START = 5
 _OPENING = 150  # characters, in which a page says what it is about
+_FEW_PAGES = 6
 _MOST_ALIKE = 20  # a word in more addresses than this sets none apart
 
 _WORD = re.compile(r"[a-z\d]+|[^\W_]")
@@ -127,7 +128,7 @@ class Names:
                 yield reach + start, reach + end
 
     def _set_apart_by(self, qualifier: str, among: list[Source]) -> Source | None:
-        holders = (self._by_word.get(term, ()) for term in set(terms_in(qualifier)))
+        holders = map(self._known_by, set(terms_in(qualifier)))
         votes = Counter(
             page
             for pages in holders
@@ -137,6 +138,12 @@ class Names:
         )
         (best, most), (_, fewer) = [*votes.most_common(2), (None, 0), (None, 0)][:2]
         return best if most > fewer else None
+
+    def _known_by(self, term: str) -> list[Source]:
+        """Failing its address, a rare word in its text: "the EDB post" says EDB throughout."""
+        if term in self._by_word or is_common(term) or len(self._pages) > _FEW_PAGES:
+            return self._by_word.get(term, [])
+        return [page for page in self._pages if page.was_read and term in page.shown.vocabulary]
 
     @cached_property
     def _by_word(self) -> dict[str, list[Source]]:
