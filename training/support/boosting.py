@@ -47,15 +47,16 @@ _BOOSTING = FOR_EVERY_FOREST | {
     "extra_trees": True,  # whose random splits make for smoother scores
 }
 # More of these can only make a fault likelier, or less likely.
-_RISING = """retelling attributes usual has_link has_pages is_all_from_the_pages is_from_the_pages
-passage own_shortfall rival_lead dropped_closeness dropped_likeness dropped_lead is_missing
-share_missing is_unseen rarity shown_beside shown_in_all has_kin backing only_there
-terms_only_there only_near_there lead term_lead lead_in_one lead_in_pairs other_whole other_chosen
-other_window other_best other_pairs other_support new_weight new_share new_rare_terms
-longest_gap"""
+_RISING = """retelling attributes usual has_link has_pages is_all_from_the_pages
+is_from_the_pages passage own_shortfall rival_lead dropped_closeness dropped_likeness
+dropped_lead is_missing share_missing is_unseen rarity shown_beside shown_in_all is_torn has_kin
+has_kin_by_end follows_shown backing only_there terms_only_there only_near_there lead term_lead
+lead_in_one lead_in_pairs other_whole other_chosen other_window other_best other_pairs
+other_support new_weight new_share new_rare_terms longest_gap"""
 _FALLING = """is_own own_work admits is_an_addition is_shown is_asked is_a_source is_on_its_page
 uses unshown_beside unshown_in_all own_closeness own_likeness dropped_unlikeness own_whole
-own_chosen own_window own_best own_pairs own_support only_near_here other_has_its_name"""
+own_chosen own_window own_best own_pairs own_support only_near_here other_has_its_name
+has_cognate is_defined is_a_bottom_line is_in_own_code is_advice"""
 
 
 class Example(NamedTuple):

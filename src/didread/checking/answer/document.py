@@ -178,7 +178,7 @@ class Document:
     @cached_property
     def in_code_blocks(self) -> set[str]:
         """Their identifiers."""
-        return {name for _, code in self.code_blocks for name in re.findall(r"\w[\w-]*", code)}
+        return {name for _, code in self.code_blocks for name in re.findall(r"[\w-]+", code)}
 
     def sentences_in(self, start: int, end: int) -> list[Sentence]:
         first, last = bisect_right(self._starts, start) - 1, bisect_left(self._starts, end)

@@ -65,8 +65,10 @@ class _Fit(NamedTuple):
     mention: Mention = Mention((0, 0), is_same=False, is_used=True, unlikeness=9)
 
 
-def fit(place: Span, claim: str, pages: list[Shown], mentions_in: MentionsIn) -> Features | None:
-    """None if the detail stands where it should, and nothing else fits there better."""
+def fit(
+    place: Span, claim: str, pages: list[Shown], mentions_in: MentionsIn, is_doubted: bool = False
+) -> Features | None:
+    """None if the detail stands where it should and nothing fits better, unless `is_doubted`."""
     start, end = place
     around = f"{claim[max(0, start - _CONTEXT) : start]} {claim[end : end + _CONTEXT]}"
     wanted, setting = Wanted(around.replace(BLANK, "")), _Setting.of(place, claim)
@@ -83,7 +85,8 @@ def fit(place: Span, claim: str, pages: list[Shown], mentions_in: MentionsIn) ->
         best = max([best, *(page.index.closeness(wanted, number) for number in ranked)])
         found = {m for number in ranked for m in mentions_in(page, page.surroundings(number))}
         fits += (fit_of(mention, page) for mention in sorted(found)[:_MOST_MENTIONS])
-        if fits and max(fits, key=lambda f: (f.standing, f.mention.is_same)).mention.is_same:
+        leader = max(fits, key=lambda f: (f.standing, f.mention.is_same), default=_Fit())
+        if leader.mention.is_same and not is_doubted:
             return None
     places = [(Mention(at, True), p) for p in pages for at in _places_of(claim[start:end], p)]
     fits += (fit_of(*each) for each in places if wanted.total)

@@ -84,10 +84,10 @@ class Shown:
         if self.is_short or len(self._near) * _SHORT_TEXT > len(self.text) * 4:
             return self.numbers  # by now, reading it all once is the cheaper way
         if digits not in self._near:
-            self._near[digits] = self._numbers_around(digits)
+            self._near[digits] = self.numbers_around(digits)
         return self._near[digits]
 
-    def _numbers_around(self, digits: str) -> Numbers:
+    def numbers_around(self, digits: str) -> Numbers:
         text = self.text
         hits = re.finditer(rf"{re.escape(digits)}(?!\d)", text) if digits in text else ()
         starts = (hit.start() for hit in hits if not text[hit.start() - 1].isdigit())

@@ -7,7 +7,7 @@ anything. It says more beside how the sentence is put, and how another text or d
 from __future__ import annotations
 
 from collections.abc import Iterable
-from math import exp, sqrt
+from math import exp, fsum, sqrt
 from typing import Any
 
 from didread.checking.evidence.overlap import Overlap, Wanted
@@ -34,7 +34,7 @@ def support(wanted: Wanted, overlap: Overlap) -> float:
 def retelling(tokens: Iterable[str]) -> float:
     """The log-odds that a sentence with these words retells a page, and is not the writer's own."""
     weights: dict[str, float] = learned()["retelling"]
-    return sum(weights.get(token, 0.0) for token in tokens)
+    return fsum(weights.get(token, 0.0) for token in tokens)  # the same in any order
 
 
 def doubt(fault: str, features: Features) -> float:

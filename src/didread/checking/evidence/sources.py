@@ -118,7 +118,7 @@ class Source:
     @cached_property
     def address(self) -> Numbers:
         """A date or a version may stand only there."""
-        return Numbers(self.url)
+        return Numbers(f"{self.url} {self.url.replace('-', ' ')}")
 
     @cached_property
     def unseen(self) -> Shown:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property, partial
+from itertools import pairwise
 from math import log
 
 from didread.checking.answer.layout import Span
@@ -25,6 +27,10 @@ from didread.text import words
 _NOT_STATED = ("is_own", "own_work", "is_an_addition", "is_shown", "is_small")
 _AS_FACT = -1  # log-odds that the wording retells a page
 _LONGEST_CLAIM = 1500  # characters; more than that follows no one passage
+_A_LONGER_ANSWER = 5  # claims
+
+_TO = re.compile(r"[%k]? ?(?:[-–—]|to) ?[$€£]?")
+_DIGITS = re.compile(r"\d+(?:\.\d+)*")
 
 
 def check_figures(case: Case) -> Iterator[Finding]:
@@ -100,8 +106,9 @@ class _Figures:
         alike = (
             partial(self._numbers_like, number) if number else partial(self._others_like, figure)
         )
-        fit = details.fit((figure.start, figure.end), text, claim.aligned, alike)
-        if fit is None or (is_shown and not fit["places"]):  # rounded, or converted
+        is_torn = self._is_torn_from_its_range(figure, claim)
+        fit = details.fit((figure.start, figure.end), text, claim.aligned, alike, is_torn)
+        if fit is None or (is_shown and not fit["places"] and _is_restated(figure, claim)):
             return None
         reading, unit = (number.readings[0], number.unit) if number else (Reading(0, 0), "")
         fellows = self._fellows[self._group_of(figure, claim)]
@@ -109,6 +116,9 @@ class _Figures:
             **fit,
             **manner_of(claim, case.setting),
             "is_shown": is_shown,
+            "is_torn": is_torn,
+            "is_a_bottom_line": unit == "money" and self._speaks_of_the_users_case(claim),
+            "is_in_own_code": figure.digits in self._in_own_code,
             "is_asked": figure.is_in(case.record.prompt.numbers),
             "is_from_the_pages": case.is_from_the_pages(claim),
             "is_an_addition": case.document.wording.says("addition", text[: figure.start]),
@@ -124,6 +134,32 @@ class _Figures:
             "unshown_beside": fellows[False] - (not is_shown),
             "unshown_in_all": self._fellows[None][False] - (not is_shown),
         }
+
+    def _is_torn_from_its_range(self, figure: Figure, claim: Claim) -> bool:
+        """A page may have both ends of "$200 to $400", but of different things."""
+        if not (other := self._range_ends.get((claim, figure.start))):
+            return False
+        pairs = (figure, other), (other, figure)
+        near = ((b, page.numbers_around(a.digits)) for page in claim.aligned for a, b in pairs)
+        return not any(end.is_in(numbers) for end, numbers in near)
+
+    @cached_property
+    def _range_ends(self) -> dict[tuple[Claim, int], Figure]:
+        ends: dict[tuple[Claim, int], Figure] = {}
+        for claim, figures in self._stated.items():
+            for low, high in pairwise(sorted(figures, key=lambda figure: figure.start)):
+                if _TO.fullmatch(claim.sentence.prose, low.end, high.start):
+                    ends |= {(claim, low.start): high, (claim, high.start): low}
+        return ends
+
+    def _speaks_of_the_users_case(self, claim: Claim) -> bool:
+        """Or opens a longer answer, whose working then follows."""
+        opens = claim.sentence.index == 0 and len(self._case.claims) >= _A_LONGER_ANSWER
+        return opens or self._says("you", claim.sentence.words)
+
+    @cached_property
+    def _in_own_code(self) -> set[str]:
+        return {n for _, code in self._case.document.code_blocks for n in _DIGITS.findall(code)}
 
     @cached_property
     def _fellows(self) -> dict[object, Counter[bool]]:
@@ -165,6 +201,8 @@ def _is_alone_missing(features: Features) -> bool:
         return False
     if features["basis"] == Basis.CITED:
         return not features["unshown_beside"]
+    if features["is_a_bottom_line"] or features["is_in_own_code"]:
+        return False
     is_exact = not (features["is_rough"] or features["is_in_words"])
     # A plan or a calculation has its own figures close together, or uses them again.
     is_apart = not (features["is_row"] or features["unshown_beside"] or features["uses"] > 1)
@@ -185,6 +223,12 @@ def _rounds_to(found: Number, number: Number) -> bool:
 def _closest_passages(claim: Claim) -> Iterator[str]:
     for page in claim.likeliest[:1]:
         yield from map(page.shown.passage, page.shown.index.ranked(claim.wanted, 2))
+
+
+def _is_restated(figure: Figure, claim: Claim) -> bool:
+    """Rounded or converted from the passage that the claim follows, and not just from anywhere."""
+    passages = map(fold_in_place, _closest_passages(claim))
+    return any(map(figure.is_in, map(Numbers, passages)))
 
 
 def _pages_for(claim: Claim) -> list[Source]:

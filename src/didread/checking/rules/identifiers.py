@@ -31,12 +31,16 @@ _MADE_UP = re.compile(
 _LITERALS = ("true", "false", "null", "none", "nil", "else", "return", "--help", "--version")
 # Where a block names what a program accepts, as opposed to what the writer makes up.
 _OPTION = re.compile(
-    r"(?<= )(?P<flag>--[a-z][\w-]{1,80}+)"
+    r"(?<= )(?P<flag>--?[a-z][\w-]{2,80}+)"
     r"|(?:(?<=[(,])|(?<=, )|(?<=  ))(?P<argument>[a-z]\w{1,80}+)=(?!=)"
     r"|^[ \t]*+(?:- )?\"?(?P<key>[A-Za-z][\w-]{1,80}+)\"?:(?= \S|$)(?![^\n]{0,200} = )"
-    r"|^(?P<setting>[A-Za-z][\w.-]{1,80}+) = ",
+    r"|^(?P<setting>[A-Za-z][\w.-]{1,80}+) = "
+    r"|(?:\.|::)(?P<member>[A-Za-z]\w{2,80}+)(?=\(| = )"
+    r"|(?<![\w./$-])(?P<compound>[A-Za-z]{1,40}+_\w{1,80}+)",
     re.MULTILINE,
 )
+_DEFINES = re.compile(r"\b(?i:def|fn|func|function|class|let|mut|const|var|as|for|table|index) $")
+_LAST_WORD = re.compile(r"[\w-]{2,}[ .:(]{1,2}$")
 _PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _LONGEST_CODE = 200
 _FELLOWS_TO_ONE = 3
@@ -85,9 +89,8 @@ def suspect_identifiers(case: Case) -> Iterator[Suspect]:
 def _stands_out(found: _Identifier, beside: _Tally, in_all: _Tally, case: Case) -> bool:
     """Where many are missing, they are from the user's own files."""
     if found.form:
-        fewest = 1 if found.form in ("key", "setting") else 0  # which may all be the writer's
-        return len(beside[True]) >= fewest + _FELLOWS_TO_ONE * (len(beside[False]) - 1)
-    is_in_their_terms = len(in_all[True]) >= _FELLOWS_TO_ONE * len(in_all[False]) - 1
+        return len(beside[False]) < max(2, len(beside[True]))
+    is_in_their_terms = len(in_all[True]) >= _FELLOWS_TO_ONE * len(in_all[False]) - 2
     return is_in_their_terms or (
         case.is_from_the_pages(found.claim) and case.may_be_from_the_pages(found.claim)
     )
@@ -97,11 +100,17 @@ def _features(found: _Identifier, case: Case) -> Features:
     name, claim, text = found.name, found.claim, case.document.text
     parts, end = _PART.findall(name), found.start + len(name)
     stem = name.lower()[: name.find(parts[1], 1)] if parts[1:] else ""
+    ending = name.lower()[name.rfind(parts[-1]) - ("_" in name or "-" in name) :] if stem else ""
+    line = text[max(0, found.start - 40) : found.start].rpartition("\n")[2]
+    before = _LAST_WORD.search(line)
     return {
         **manner_of(claim, case.setting),
         "backing": claim.support(claim.likeliest[:1]) if claim.is_comparable else -1,
         "is_in_a_block": bool(found.form),
-        "is_a_setting": found.form == "setting",
+        **{f"is_{form}": found.form == form for form in ("setting", "key", "compound")},
+        "is_defined": bool(_DEFINES.search(line)),
+        "follows_shown": before is not None and case.shelf.mentions(before[0]),
+        "has_kin_by_end": len(ending) > 3 and case.shelf.mentions(ending),
         "is_a_flag": name.startswith("-"),
         "is_called": text[end : end + 1] == "(",
         "is_a_member": text[found.start - 1] in ".:",
@@ -121,23 +130,22 @@ def _inline(case: Case) -> Iterator[_Identifier]:
 
 
 def _identifiers(code: str, start: int, claim: Claim, case: Case) -> Iterator[_Identifier]:
-    """Up to the first that is missing."""
     if len(code) > _LONGEST_CODE:
         return
     for found in _IDENTIFIER.finditer(_MADE_UP.sub(lambda own: " " * len(own[0]), code)):
-        name = found[0]
+        name, at = found[0], start + found.start()
         # A command's first word names a tool that the reader has.
         is_a_tool = found.start() == 0 and code[found.end() :][:1] == " " and "_" not in name
         if is_a_tool or not terms_in(name) or name.lower() in _LITERALS:
             continue
-        is_shown = any(name.lower() in page.shown.folded for page in claim.pages)
-        is_shown = is_shown or case.shelf.mentions(name)
-        if is_shown or name.lstrip("-") not in case.document.in_code_blocks:
-            yield _Identifier(
-                name, start + found.start(), claim, "", claim.sentence.block, is_shown
-            )
-            if not is_shown:
-                return
+        is_shown = _is_shown(name, claim, case)
+        if is_shown or name not in case.document.in_code_blocks:
+            yield _Identifier(name, at, claim, "", claim.sentence.block, is_shown)
+
+
+def _is_shown(name: str, claim: Claim, case: Case) -> bool:
+    is_on_its_page = any(name.lower() in page.shown.folded for page in claim.pages)
+    return is_on_its_page or case.shelf.mentions(name)
 
 
 def _in_blocks(case: Case) -> Iterator[_Identifier]:
@@ -149,5 +157,5 @@ def _in_blocks(case: Case) -> Iterator[_Identifier]:
         for option in _OPTION.finditer(code):
             form = option.lastgroup or ""
             if not _MADE_UP.match(name := option[form]):
-                at, is_shown = start + option.start(form), case.shelf.mentions(name)
+                at, is_shown = start + option.start(form), _is_shown(name, claim, case)
                 yield _Identifier(name, at, claim, form, (start, form), is_shown)

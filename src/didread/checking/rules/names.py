@@ -20,7 +20,7 @@ from didread.checking.rules.suspects import Suspect, reported
 from didread.checking.verdict import Finding, Kind, finding
 from didread.text import words
 
-_CAPITALISED = r"[A-ZÀ-ÖØ-Þ][^\W\d_]{1,40}+"
+_CAPITALISED = r"[a-z]{0,5}+[A-ZÀ-ÖØ-Þ][^\W_]{1,40}+"  # or as in "iPad" and "Quad9"
 _NAME = re.compile(
     rf"(?<![\w'’./@#-]){_CAPITALISED}(?:(?:['’]s)?[ -]{_CAPITALISED}){{0,6}}+(?![\w@])"
 )
@@ -32,6 +32,7 @@ _ENDS_A_LABEL = re.compile(r"[^.,*:\n]{0,40}+(?::\*|\*\*:)")
 _DERIVED = re.compile(r"(?:[ie]an|ican|ese|ish|ist|ism|ic)s?$")
 _CAPITALISES_NOUNS = ("de", "other")
 _TELLING, _RARE = 0.5, 0.85  # weights of a term
+_COGNATE = 4  # letters with which a name starts in most languages
 _LONGEST_CLAIM = 1500
 
 
@@ -88,7 +89,7 @@ class _Names:
             return None
         case, at = self._case, claim.sentence.start
         missing = [word for word in name.parts if not _is_shown(word[0], claim, case)]
-        if missing and self._is_a_source(name):
+        if missing and (self._is_a_source(name) or _is_abbreviated(name, claim)):
             return None
         place = at + name.parts[0].start(), at + name.match.end()
         report = partial(not_found if missing else _misplaced, case, place, claim)
@@ -110,8 +111,7 @@ class _Names:
         ]
         span = telling.span() if name.proper else (name.parts[0].start(), name.match.end())
         terms = set(terms_in(text[slice(*span)]))
-        is_in_place = any(terms <= claim.overlap(page).near for page in pages)
-        if not pages or (not missing and (is_in_place or not claim.aligned)):
+        if not pages or not (missing or claim.aligned):
             return None
         alike = partial(_alike, terms, set(terms_in(text)), self._used)
         if not (fit := details.fit(span, fold_in_place(text), claim.aligned, alike)):
@@ -130,6 +130,10 @@ class _Names:
             "words": len(name.parts),
             "rarity": max(weights_of(terms).values()),
             "is_proper": bool(name.proper),
+            "has_cognate": any(
+                words.fold(telling[0][:_COGNATE]).title() in p.shown.text for p in pages
+            ),
+            "follows_in": text.endswith((" in ", ", "), 0, name.match.start()),
             "is_accented": not name.match[0].isascii(),
             "is_within": name.is_within,
             "is_a_label": name.is_a_label,
@@ -187,6 +191,13 @@ def _is_plainly_missing(name: _Name, missing: list[re.Match[str]], claim: Claim)
     return claim.basis >= Basis.NAMED and 2 * len(missing) > len(parts)
 
 
+def _is_abbreviated(name: _Name, claim: Claim) -> bool:
+    """A writer may spell out the "NJ" or the "IL" of an address."""
+    *firsts, last = _WORD.findall(name.match[0].upper())
+    short = f"{firsts[-1][0]}{last[0]}" if firsts else f", {last[0]}[{last[1:]}]"
+    return any(re.search(rf"{short}\b(?<!\w{{3}})", page.shown.text) for page in claim.likeliest)
+
+
 def _may_be_a_name(word: str, case: Case) -> bool:
     return not (
         word.rstrip("s").isupper()
@@ -201,6 +212,6 @@ def _is_shown(word: str, claim: Claim, case: Case) -> bool:
     """In some form: "Libya" will do for "Libyan"."""
     if any(page.shown.vocabulary.issuperset(terms_in(word)) for page in claim.pages):
         return True
-    stem = re.escape(words.fold(word)[: max(4, len(word) - (3 if _DERIVED.search(word) else 1))])
-    starts_a_word = re.compile(rf"{stem}(?<![a-z]{stem})").search
-    return case.shelf.mentions(word) or any(starts_a_word(p.shown.folded) for p in claim.compared)
+    stem = words.fold(word)[: max(4, len(word) - (3 if _DERIVED.search(word) else 1))]
+    in_some_form = re.compile(rf"{re.escape(stem)}(?<![a-z].{{{len(stem)}}})[a-z]{{0,3}}\b").search
+    return case.shelf.mentions(word) or any(in_some_form(p.shown.folded) for p in claim.compared)

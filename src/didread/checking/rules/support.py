@@ -15,6 +15,7 @@ from didread.checking.evidence import scorer
 from didread.checking.evidence.overlap import Overlap
 from didread.checking.evidence.scorer import Features
 from didread.checking.evidence.sources import Source, printed
+from didread.checking.evidence.terms import is_a_verb
 from didread.checking.rules.suspects import Suspect, reported
 from didread.checking.verdict import Finding, Kind, finding
 
@@ -88,6 +89,7 @@ def _is_in_a_foreign_run(features: Features) -> bool:
     """One sentence in new words may be a paraphrase. Two running are from somewhere else."""
     return (
         not (features["is_a_part"] or features["own_work"])
+        and (features["basis"] or not features["is_advice"])
         and features["new_share"] >= _NEARLY_ALL
         and features["weight"] >= _WEIGHTY
         and 0 <= features["worst_beside"] < _UNBACKED
@@ -101,7 +103,19 @@ def _beside(sentence: Sentence, backing: dict[Sentence, float], case: Case) -> F
         "best_beside": max(in_block, default=-1),
         "worst_beside": min(in_block, default=-1),
         "admits": sentence in case.disclosures.failures,
+        "is_advice": any(
+            _advises(s, case)
+            for s in (sentence, case.document.before(sentence))
+            if s and s.block is sentence.block
+        ),
     }
+
+
+def _advises(sentence: Sentence, case: Case) -> bool:
+    cues = "own_view", "advice", "you"
+    return is_a_verb(sentence.words.partition(" ")[0]) or any(
+        case.document.wording.says(cue, sentence.words) for cue in cues
+    )
 
 
 def _others(claim: Claim, own: list[Source], case: Case) -> Iterator[tuple[Source, bool, Overlap]]:
