@@ -1,6 +1,7 @@
 """What a verdict holds, beyond which findings an answer earns."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -137,6 +138,20 @@ def test_the_way_an_answer_was_saved_changes_nothing(case):
     assert (
         cases.Case(**vars(case) | {"answer": saved}).verdict().feedback == case.verdict().feedback
     )
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u202f"])
+@pytest.mark.parametrize("case", cases.by_file()["claims"], ids=lambda case: case.name)
+def test_a_space_that_does_not_break_is_a_space(case, space):
+    typed = cases.Case(**vars(case) | {"answer": re.sub(r"\b \b", space, case.answer)})
+    assert typed.verdict().feedback == case.verdict().feedback
+
+
+def test_colour_codes_are_not_figures():
+    ledger = Ledger([{"url": PAGE, "grade": "full", "text": "The tower opened in 1874."}])
+    answer = f"The tower opened in \x1b[1;32m{{}}\x1b[0m ({PAGE})."
+    assert check(answer.format(1874), ledger).findings == ()
+    assert [each.subject for each in check(answer.format(1847), ledger).findings] == ["1847"]
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)

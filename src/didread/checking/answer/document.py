@@ -157,7 +157,7 @@ class Document:
     def code_in(self, sentence: Sentence) -> Iterator[tuple[int, str]]:
         """Each piece of inline code, and its place."""
         for mark in re.finditer(CODE, sentence.statement):
-            if code := _INLINE_CODE.match(self.text, sentence.start + mark.start()):
+            if code := _INLINE_CODE.match(self._without_code, sentence.start + mark.start()):
                 yield code.start(1), code[1]
 
     def with_values(self, sentence: Sentence) -> str:
@@ -229,7 +229,7 @@ class Document:
                 if sentence.block.shape is not shape or (is_prose and not sentence.links):
                     return
             yield sentence
-            if sentence.leads_in and not sentence.links and sentence.block.shape is not Shape.ITEM:
+            if sentence.block.shape is not Shape.ITEM and sentence.leads_in and not sentence.links:
                 return
             if index > lead.index + _LONGEST_LIST:
                 return

@@ -22,7 +22,9 @@ Span = tuple[int, int]
 # What masks are made of. A link or a piece of code leaves one mark; the rest of it is BLANK.
 BLANK, LINK, CODE = "\0", "\ue000", "\ue001"
 
-_INVISIBLE = re.compile(f"[{LINK}{CODE}\u200b\u2060\u00ad]")
+# With the colour codes of an answer that was saved from a terminal.
+_INVISIBLE = re.compile(rf"[{LINK}{CODE}\u200b\u2060\u00ad]|\x1b\[[\d;]{{0,30}}m")
+_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\ufeff]")
 _MAY_HOLD_CODE = re.compile(r"```|~~~|(?:\A|\n[ >]*\n)[ >]*?(?:    |\t)")
 _INDENTED_PROSE = re.compile(r"\s*(?:[-*+] |\d+[.)] |\[\^?\d+\]|https?://\S+\s*$)")
 _BLOCK_START = re.compile(
@@ -78,8 +80,8 @@ def masked(text: str, masks: Iterable[tuple[int, int, str]]) -> str:
 
 
 def without_code_blocks(answer: str) -> str:
-    text = answer.replace("\r\n", " \n").replace("\r", "\n").replace("\ufeff", " ")
-    text = _INVISIBLE.sub(BLANK, text)
+    text = _SPACE.sub(" ", answer.replace("\r\n", " \n").replace("\r", "\n"))
+    text = _INVISIBLE.sub(lambda unseen: BLANK * len(unseen[0]), text)
     if not _MAY_HOLD_CODE.search(text):  # most answers, which then never load the parser
         return text
     lines = text.split("\n")
