@@ -7,6 +7,7 @@ import unicodedata
 
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
 UNSPACED = f"{CJK}\u0e01-\u0eff\u0f40-\u0fbc\u1000-\u103f\u1780-\u17d3"  # Thai to Khmer too
+COLOUR_CODE = r"\x1b\[[\d;]{0,30}m"  # a terminal's
 
 _VOWEL_SIGNS = "\u0900-\u0963\u0966-\u0df3"  # with the letters of India's scripts, which they join
 # These are slow to compile, and a plain read never needs them.

@@ -14,6 +14,8 @@ from functools import cache
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from didread.text.words import COLOUR_CODE
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
@@ -23,7 +25,7 @@ Span = tuple[int, int]
 BLANK, LINK, CODE = "\0", "\ue000", "\ue001"
 
 # With the colour codes of an answer that was saved from a terminal.
-_INVISIBLE = re.compile(rf"[{LINK}{CODE}\u200b\u2060\u00ad]|\x1b\[[\d;]{{0,30}}m")
+_INVISIBLE = re.compile(f"[{LINK}{CODE}\u200b\u2060\u00ad]|{COLOUR_CODE}")
 _SPACE = re.compile("[\xa0\u2000-\u200a\u202f\ufeff]")
 _MAY_HOLD_CODE = re.compile(r"```|~~~|(?:\A|\n[ >]*\n)[ >]*?(?:    |\t)")
 _INDENTED_PROSE = re.compile(r"\s*(?:[-*+] |\d+[.)] |\[\^?\d+\]|https?://\S+\s*$)")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from didread.checking.answer.document import Document
+from didread.checking.answer.document import Document, Sentence
 from didread.checking.answer.layout import LINK, Shape
 from didread.checking.answer.links import Form
 from didread.checking.attribution.claims import Basis, Claim
@@ -42,6 +42,10 @@ def tokens_of(words: str) -> set[str]:
     found = ["0" if token.isdigit() else token for token in _TOKEN.findall(words)]
     opening = _TOKEN.findall(_LABEL.sub("", words)[:30])[:1]
     return {*found, *(f"^{'VERB' if is_a_verb(token) else token}" for token in opening)}
+
+
+def gives_an_order(sentence: Sentence) -> bool:
+    return is_a_verb(sentence.words.partition(" ")[0])
 
 
 def manner_of(claim: Claim, setting: scorer.Features) -> scorer.Features:

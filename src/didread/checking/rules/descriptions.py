@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from didread.checking.answer.document import Sentence
 from didread.checking.answer.layout import BLANK, Span
+from didread.checking.attribution.manner import gives_an_order
 from didread.checking.attribution.subjects import Clause, Subject, Subjects
 from didread.checking.case import Case, code_of
 from didread.checking.evidence import scorer
 from didread.checking.evidence.overlap import Wanted
 from didread.checking.evidence.passages import fold_in_place
 from didread.checking.evidence.sources import Source, printed
-from didread.checking.evidence.terms import is_a_verb
 from didread.checking.verdict import Finding, Kind, finding
 from didread.checking.wording import as_words, language_of
 
@@ -160,7 +160,7 @@ class _Reader:
             sentence not in self._case.disclosures.failures
             and not any(cite.source.grade for cite in self._case.backing.get(sentence, ()))
             and not any(self._says(cue, words) for cue in others)
-            and not is_a_verb(sentence.words.partition(" ")[0])
+            and not gives_an_order(sentence)
             and self._case.shelf.languages | {self._language} <= {"en", ""}
             and self._is_new(sentence.statement, _MANY_NEW_TERMS)
         )

@@ -212,6 +212,8 @@ def _is_shown(word: str, claim: Claim, case: Case) -> bool:
     """In some form: "Libya" will do for "Libyan"."""
     if any(page.shown.vocabulary.issuperset(terms_in(word)) for page in claim.pages):
         return True
+    if case.shelf.mentions(word):
+        return True
     stem = words.fold(word)[: max(4, len(word) - (3 if _DERIVED.search(word) else 1))]
     in_some_form = re.compile(rf"{re.escape(stem)}(?<![a-z].{{{len(stem)}}})[a-z]{{0,3}}\b").search
-    return case.shelf.mentions(word) or any(in_some_form(p.shown.folded) for p in claim.compared)
+    return any(in_some_form(p.shown.folded) for p in claim.compared)

@@ -9,13 +9,12 @@ from math import log
 
 from didread.checking.answer.document import Sentence
 from didread.checking.attribution.claims import WELL_BACKED, Claim
-from didread.checking.attribution.manner import manner_of
+from didread.checking.attribution.manner import gives_an_order, manner_of
 from didread.checking.case import Case
 from didread.checking.evidence import scorer
 from didread.checking.evidence.overlap import Overlap
 from didread.checking.evidence.scorer import Features
 from didread.checking.evidence.sources import Source, printed
-from didread.checking.evidence.terms import is_a_verb
 from didread.checking.rules.suspects import Suspect, reported
 from didread.checking.verdict import Finding, Kind, finding
 
@@ -113,7 +112,7 @@ def _beside(sentence: Sentence, backing: dict[Sentence, float], case: Case) -> F
 
 def _advises(sentence: Sentence, case: Case) -> bool:
     cues = "own_view", "advice", "you"
-    return is_a_verb(sentence.words.partition(" ")[0]) or any(
+    return gives_an_order(sentence) or any(
         case.document.wording.says(cue, sentence.words) for cue in cues
     )
 

@@ -12,12 +12,12 @@ from didread.content.formats.listings import fenced
 from didread.content.formats.registry import Body
 from didread.content.html.page import fragment_as_markdown
 from didread.text import untrusted_json
-from didread.text.words import count, one_line
+from didread.text.words import COLOUR_CODE, count, one_line
 from didread.values.codes import Code
 from didread.values.results import Failure, Page
 
 _INLINE_DATA = re.compile(r"data:[\w.+-]{1,40}/[\w.+-]{1,40};base64,[A-Za-z0-9+/=]{100,}+")
-_COLOUR = re.compile(r"\x1b\[[\d;]{0,30}m")
+_COLOUR = re.compile(COLOUR_CODE)
 
 
 def read(body: Body) -> Page | Failure:
