@@ -19,8 +19,8 @@ _EXACT = 1e-9
 
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _RANGE_START = re.compile(r"\d[\d.,]*+[k%]? ?(?:[-–]|to|and) ?[$€£]?$")
-# 10-K, 3D, 3Blue1Brown, a range of characters
-_NAME = re.compile(r"\d+-[A-Z]\b|\d[DGK]\b|\d+[A-Z][a-z]|0-9\b|24/7|401\(?k")
+# 10-K, 3D, 1Password, 3Blue1Brown, a range of characters; but not 5Gbps or 165Hz
+_NAME = re.compile(r"\d+-[A-Z]\b|\d[DGK]\b|\d[A-Z][a-z](?:[a-z]{3}|[a-z]*\d)|0-9\b|24/7|401\(?k")
 _IN_A_NAME = re.compile(r"(?:[A-Za-z_](?<!\bv)|[A-Za-z]-|[#§^/]|\b0-)$")
 
 

@@ -31,7 +31,7 @@ _MADE_UP = re.compile(
 _LITERALS = ("true", "false", "null", "none", "nil", "else", "return", "--help", "--version")
 # Where a block names what a program accepts, as opposed to what the writer makes up.
 _OPTION = re.compile(
-    r"(?<= )(?P<flag>--?[a-z][\w-]{2,80}+)"
+    r"(?<= )(?P<flag>--[a-z][\w-]{1,80}+|-[a-z][\w-]{2,80}+)"
     r"|(?:(?<=[(,])|(?<=, )|(?<=  ))(?P<argument>[a-z]\w{1,80}+)=(?!=)"
     r"|^[ \t]*+(?:- )?\"?(?P<key>[A-Za-z][\w-]{1,80}+)\"?:(?= \S|$)(?![^\n]{0,200} = )"
     r"|^(?P<setting>[A-Za-z][\w.-]{1,80}+) = "
